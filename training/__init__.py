@@ -1,0 +1,1 @@
+"""From corpora to bundles, and from votes to statistics."""
