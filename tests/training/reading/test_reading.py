@@ -1,0 +1,209 @@
+import csv
+import gzip
+import io
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordweave.models.errors import InputError
+from wordweave.training.reading import csv_lines, keywords_of, read_keyword_sets, read_sentences, read_table
+from wordweave.training.reading.cells import tidy
+
+OUTPUTS = [
+    ["keywords", "system", "sentence"],
+    ["café, rain", "A", 'She said "no", then left the café; it’s raining.'],
+    ["café, rain", "B", "Rain hit the café."],
+    ["007", "A", "NA"],
+]
+KEYWORDS = [["keywords"], ["café, rain"], ["dog ball"], ['"ice cream" beach']]
+CORPUS = [["sentence"], ["Well, the café is shut."], ['"Stop," she said.'], ["Dogs bark; cats don’t."]]
+
+
+def delimited(rows, separator=",", end="\n", **options):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator=end, **options).writerows(rows)
+    return out.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def objects(rows):
+    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+
+
+SAVED_AS = {
+    "clean.csv": lambda rows: delimited(rows).encode(),
+    "mark.csv": lambda rows: delimited(rows).encode("utf-8-sig"),
+    "utf16.csv": lambda rows: delimited(rows).encode("utf-16"),
+    "utf16-unmarked.csv": lambda rows: delimited(rows).encode("utf-16-be"),
+    "unicode-text.txt": lambda rows: delimited(rows, "\t", "\r\n").encode("utf-16"),
+    "windows.csv": lambda rows: delimited(rows, end="\r\n").encode("cp1252"),
+    "old-mac.csv": lambda rows: delimited(rows, end="\r").encode(),
+    "semicolons.csv": lambda rows: delimited(rows, ";").encode(),
+    "hint.csv": lambda rows: ("sep=;\n" + delimited(rows, ";")).encode(),
+    "tabs.tsv": lambda rows: delimited(rows, "\t").encode(),
+    "quoted.csv": lambda rows: delimited(rows, quoting=csv.QUOTE_ALL).encode(),
+    "HEADERS.CSV": lambda rows: delimited([[f"{name.upper()} " for name in rows[0]], *rows[1:]]).encode(),
+    "title.csv": lambda rows: delimited([["Pilot, week 2"], [], *rows]).encode(),
+    "gaps.csv": lambda rows: delimited([*rows[:2], [], ["", " "], *rows[2:], ["", ""]]).encode(),
+    "trailing.csv": lambda rows: delimited([[*row, ""] for row in rows]).encode(),
+    "indexed.csv": lambda rows: delimited([[i or "", *row] for i, row in enumerate(rows)]).encode(),
+    "decomposed.csv": lambda rows: delimited(rows).replace("é", "e\u0301").encode(),
+    "packed.csv.gz": lambda rows: gzip.compress(delimited(rows).encode()),
+    "book.xlsx": workbook,
+    "busy.xlsx": lambda rows: workbook([["Notes"]], [["Title"], [], *([None, *row] for row in rows)]),
+    "lines.jsonl": lambda rows: "\n".join(map(json.dumps, objects(rows))).encode(),
+    "array.json": lambda rows: json.dumps(objects(rows), indent=2).encode("utf-8-sig"),
+}
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+def cells_of(source, required=OUTPUTS[0]):
+    with read_table(source, required) as table:
+        positions = [table.find(name) for name in required]
+        return [[row.cells[position] for position in positions] for row in table]
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_every_way_of_saving_reads_like_the_clean_file(name, save):
+    write = SAVED_AS[name]
+    assert cells_of(save(name, write(OUTPUTS))) == OUTPUTS[1:]
+    assert [[entry.keywords] for entry in read_keyword_sets(save(name, write(KEYWORDS)))] == KEYWORDS[1:]
+    assert [[sentence] for sentence in read_sentences(save(name, write(CORPUS)))] == CORPUS[1:]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8-sig", '"Stop," she said, twice.'),
+        ("utf-16", "今天天气很好。"),
+        ("cp1252", "Rodríguez paid €5 for a crêpe."),
+        ("gbk", "今天天气很好。"),
+        ("cp950", "今天天氣很好，我們去公園散步。"),
+        ("cp932", "今日はいい天気ですね。"),
+        ("cp949", "오늘 날씨가 좋습니다. 학교에 갑니다"),
+        ("cp1251", "Сегодня хорошая погода, и мы идём гулять в парк."),
+        ("cp1250", "Zażółć gęślą jaźń, być może był łatwy"),
+    ],
+)
+def test_plain_lines_in_any_encoding(encoding, text, save):
+    path = save("corpus.txt", f"First line.\r\n\r\n{text} \r\n".encode(encoding))
+    assert list(read_sentences(path)) == ["First line.", text]
+    assert read_keyword_sets(path) == [(1, "First line."), (3, text)]
+
+
+def test_a_guessed_code_page_is_announced(save, caplog):
+    list(read_sentences(save("corpus.txt", "A café.".encode("cp1252"))))
+    assert "cp1252" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("k.jsonl", '{"keywords": ["ice cream", "a, b"], "other": {"x": 1}}', [["ice cream", "a, b"]]),
+        ("k.jsonl", '["ice cream", "sun"]\n"dog ball"', [["ice cream", "sun"], "dog ball"]),
+        ("k.json", '[["ice cream"], ["dog", "ball"]]', [["ice cream"], ["dog", "ball"]]),
+        ("k.jsonl", '{"keywords": "a"}\n{"keywords": null}\n{"keywords": "b"}', ["a", "", "b"]),
+        ("k.csv", "ice cream,sun\ndog,,\n", [["ice cream", "sun"], "dog"]),
+        ("k.csv", "keywords\ndog, ball\ncat\n", ["dog, ball", "cat"]),
+        ("k.csv", "id,Keyword 1,Keyword 2\n7,ice cream,sun\n", [["ice cream", "sun"]]),
+        ("k.txt", "keywords, search\ntext\n", ["keywords, search", "text"]),
+    ],
+)
+def test_shapes_of_keyword_file(name, content, expected, save):
+    assert [entry.keywords for entry in read_keyword_sets(save(name, content))] == expected
+
+
+def test_lines_count_breaks_inside_cells_and_lists_stay_lists(save):
+    with read_table(save("t.csv", 'a,b\r\n"x\r\ny",1\r\n\r\nz,2\r\n'), ["a"]) as table:
+        assert [(row.line, row.cells) for row in table] == [(2, ["x\ny", "1"]), (5, ["z", "2"])]
+    with read_table(io.BytesIO(b'{"a": ["x y", "z"], "b": {"c": 2.0}}'), ["a"], name="upload") as table:
+        (row,) = table
+        assert (table.headers, keywords_of(row.cells[0]), row.cells[1]) == (["a", "b.c"], ["x y", "z"], "2")
+
+
+def test_one_broken_quote_spoils_one_row(save):
+    with read_table(save("t.csv", 'a,b\n"x,1\ny,2\n'), ["a"]) as table:
+        assert [(row.line, bool(row.problem)) for row in table.rows_and_problems()] == [(2, True), (3, False)]
+
+
+def test_tabs_without_quoting_and_workbook_values(save):
+    assert cells_of(save("t.tsv", 'a\tb\n1\t"Stop," she said.\n'), "ab") == [["1", '"Stop," she said.']]
+    assert cells_of(save("t.xlsx", workbook([["a", "b"], [12.0, "=1+1 is a sum"]])), "ab") == [["12", "=1+1 is a sum"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "", "empty"),
+        ("t.csv", "a,c\n1,2\n", "no column is called b. The columns found are: a, c"),
+        ("t.csv", "a,b,B\n1,2,3\n", "more than one column is called b"),
+        ("t.csv", "a,b\n1,2\n1,well, no\n", "line 3: has more cells"),
+        ("t.csv", 'a,b\n1,"open\n2,x\n', "line 2: has a quotation mark"),
+        ("t.csv", "a,b\n" + "1,2\n" * 5 + "1,x\0\n", "line 7: holds a NUL"),
+        ("t.csv", "a,b\n1,café\n".encode() + b"2,caf\xe9\n", "line 3: these bytes are not UTF-8"),
+        ("t.csv", "a,b\n1,\ud83d\n".encode("utf-16", "surrogatepass"), "line 2: these bytes are not UTF-16"),
+        ("t.jsonl", '{"a": 1, "b": 2}\n{"a": 1, "b": "\\ud83d"}', "line 2: holds half of a character"),
+        ("t.jsonl", '{"a": 1, "b": 2}\n{"a": 1, "b"', "line 2: is not valid JSON"),
+        ("t.jsonl", '{"a": 1, "b": 2}\n' + "[" * 100_000, "line 2: is not valid JSON"),
+        ("t.json", '[\n{"a": 1, "b": 2},\n{"a": 1, "b": 2}', "line 3: is not valid JSON"),
+        ("t.xlsx", workbook([["a", "b"], [1, 2]])[:-40], "damaged"),
+        ("t.xlsx", workbook([["a", "b"], [1, "#NAME?"]]), "line 2: holds the spreadsheet error"),
+        ("t.xlsx", workbook([["a", "b"], [1, 2]], [["a", "b"], [3, 4]]), "each hold such a table"),
+        ("t.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as .xlsx"),
+        ("t.csv.gz", gzip.compress(b"a,b\n" * 99)[:-9], "cut short"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) and value.isprintable() else "",
+)
+def test_broken_files_are_refused_with_line_and_cause(name, content, message, save):
+    with pytest.raises(InputError, match=message):
+        cells_of(save(name, content), "ab")
+
+
+def test_missing_file_and_unlabelled_corpus_columns(tmp_path, save):
+    with pytest.raises(InputError, match="No such file"):
+        list(read_sentences(tmp_path / "absent.txt"))
+    with pytest.raises(InputError, match="no header says which"):
+        list(read_sentences(save("c.csv", "1,A dog.\n2,A cat.\n")))
+
+
+TEXT = st.text(st.sampled_from("=+-@'\",;\t\n aé重`#"), max_size=8).map(tidy)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.just("x"), TEXT, TEXT).map(list), min_size=1, max_size=4))
+def test_written_csv_holds_no_formula_and_reads_back(rows):
+    text = "".join(csv_lines([["p", "q", "r"], *rows]))
+    assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(text)) for cell in row)
+    assert cells_of(io.BytesIO(text.encode()), "pqr") == rows
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.binary(max_size=60), st.sampled_from(["f.csv", "f.txt", "f.jsonl", "f.json", "f.xlsx"]))
+def test_any_bytes_give_sentences_or_one_error(content, name):
+    try:
+        assert all(sentence.encode() for sentence in read_sentences(io.BytesIO(content), name=name))
+    except InputError as error:
+        assert error.message.startswith(name)

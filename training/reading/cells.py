@@ -1,0 +1,62 @@
+"""Rows and cells, and the tidying that makes them the same whatever program saved them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+"""Text that a spreadsheet would run. Writers put one more apostrophe before it, and readers take one off."""
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Row(NamedTuple):
+    """One record, at the line where it starts. `problem` says why it cannot be used, if so."""
+
+    line: int
+    cells: list[str]
+    problem: str | None = None
+
+
+class Listed(str):
+    """A cell that was a JSON list of strings. It reads as text, and `items` keeps the strings apart."""
+
+    items: list[str]
+
+    def __new__(cls, items: Sequence[str]) -> "Listed":
+        cell = super().__new__(cls, ", ".join(items))
+        cell.items = list(items)
+        return cell
+
+
+def keywords_of(cell: str) -> str | list[str]:
+    """A cell as `parse_keywords` wants it: a list if the file had one, else typed text."""
+    return cell.items if isinstance(cell, Listed) else cell
+
+
+def header_key(header: str) -> str:
+    """What two headers share when they differ only in case, spacing or punctuation between words."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", header).casefold())
+
+
+def tidy(text: str) -> str:
+    """Trim the text and compose its accents."""
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "")).strip()
+
+
+def unguard(cell: str) -> str:
+    """Take off the apostrophe that kept a spreadsheet from running the cell."""
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
+
+
+def flaw(text: str) -> str | None:
+    """Why no database could store this text, if none could."""
+    found = _UNSTORABLE.search(text)
+    if not found:
+        return None
+    if found[0] == "\0":
+        return "holds a NUL character, so it is not plain text"
+    return f"holds half of a character (the lone surrogate \\u{ord(found[0]):04x})"

@@ -1,0 +1,126 @@
+"""Opens a user's file, whatever it is packed in, so that it can be read more than once."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import PurePath
+from typing import IO, Any
+
+from wordweave.models.errors import InputError
+from wordweave.training.reading.encoding import find_encoding
+
+Source = str | os.PathLike[str] | IO[bytes]
+"""A path, `-` for standard input, or an open binary file such as an upload."""
+
+_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich text document",
+    b"PAR1": "a Parquet file",
+}
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
+
+
+class Document:
+    """An open file, with its name for messages and its kind: `workbook`, `json`, `delimited` or `text`."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self.stream = stream
+        self.name = name
+        self.suffix = PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+        self.kind = self._kind()
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        place = self.name if line is None else f"{self.name}, line {line}"
+        return InputError(f"{place}: {cause}", "bad_file")
+
+    @cached_property
+    def encoding(self) -> str:
+        return find_encoding(self.stream, self.name)
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """The text from its start, with every kind of line end as `\\n`. Use one at a time."""
+        encoding = self.encoding
+        self.stream.seek(0)
+        wrapper = io.TextIOWrapper(self.stream, encoding)
+        try:
+            yield wrapper
+        finally:
+            if not self.stream.closed:
+                wrapper.detach()
+
+    def _kind(self) -> str:
+        start = _peek(self.stream)
+        if start.startswith(b"PK\x03\x04"):
+            return "workbook"
+        for magic, what in _UNREADABLE.items():
+            if start.startswith(magic):
+                raise self.error(f"this is {what}. Save it as .xlsx, CSV or plain text.")
+        with self.text() as text:
+            opening = text.read(4096)
+        if self.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(opening):
+            return "json"
+        return "delimited" if self.suffix in (".csv", ".tsv") else "text"
+
+
+@contextmanager
+def open_document(source: Source, name: str | None = None) -> Iterator[Document]:
+    """Open `source` and check that all of it decodes."""
+    if name is None:
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the file"
+        name = "standard input" if name == "-" else name
+    with ExitStack() as stack:
+        with _read_errors(name):
+            document = Document(_seekable(source, stack), name)
+        yield document
+
+
+@contextmanager
+def _read_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
+        raise InputError(f"{name}: the compressed file is damaged or cut short.", "bad_file") from error
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read ({error.strerror or error}).", "bad_file") from error
+
+
+def _seekable(source: Source, stack: ExitStack) -> IO[bytes]:
+    stream: IO[bytes]
+    if isinstance(source, str | os.PathLike):
+        stream = sys.stdin.buffer if os.fspath(source) == "-" else stack.enter_context(open(source, "rb"))  # noqa: SIM115
+    else:
+        stream = source
+    if not stream.seekable():
+        spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(stream, spool)
+        stream = spool
+    start = _peek(stream)
+    for magic, unpack in _COMPRESSED.items():
+        if start.startswith(magic):
+            unpacked: IO[bytes] = stack.enter_context(unpack(stream))
+            return unpacked
+    return stream
+
+
+def _peek(stream: IO[bytes]) -> bytes:
+    stream.seek(0)
+    start = stream.read(8)
+    stream.seek(0)
+    return start
