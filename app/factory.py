@@ -1,0 +1,77 @@
+"""The application factory."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+from flask import Config, Flask
+
+from wordweave.app.private_files import write_private
+from wordweave.app.settings import read_settings
+from wordweave.models.errors import InputError, UnavailableError
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class _Config(Config):
+    """Makes the secret key when it is first read, so that a command which signs nothing writes nothing."""
+
+    def __missing__(self, key: str) -> str:
+        if key != "SECRET_KEY":
+            raise KeyError(key)
+        secret: str = self.setdefault(key, self["WORDWEAVE_SECRET_KEY"] or _stored_secret(self["WORDWEAVE_DATA"]))
+        return secret
+
+
+def _stored_secret(data_dir: Path) -> str:
+    path = data_dir / "secret_key"
+    if not path.exists():
+        write_private(path, secrets.token_hex(32), replace=False)
+    secret = path.read_text(encoding="utf-8", errors="replace").strip()
+    if len(secret) < 32:
+        raise UnavailableError(f"{path} is damaged. Restore it, or delete it to have a new secret key made.")
+    return secret
+
+
+class _Application(Flask):
+    config_class = _Config
+
+
+def create_app(settings: Mapping[str, object] | None = None) -> Flask:
+    """Build the application from the environment. `settings` overrides it, under the same names."""
+    # Imported here so that the model process, which lives in this package, loads no database library.
+    from wordweave.app import cli, errors, generation, login, security
+
+    overrides = {name: "" if value is None else str(value) for name, value in (settings or {}).items()}
+    try:
+        values = read_settings({**os.environ, **overrides})
+    except InputError as error:
+        raise click.ClickException(error.message) from None
+
+    app = _Application(
+        "wordweave.app",
+        instance_path=str(values["WORDWEAVE_DATA"]),
+        template_folder=ROOT / "templates",
+        static_folder=ROOT / "static",
+    )
+    app.config.update(values)
+    del app.config["SECRET_KEY"]
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+
+    for part in (cli, errors, security, login, generation):
+        part.init_app(app)
+    import importlib  # TEMPORARY until these parts land
+
+    for name in ("database", "studies", "results"):
+        try:
+            module = importlib.import_module(f"wordweave.app.{name}")
+        except ModuleNotFoundError as error:
+            if error.name != f"wordweave.app.{name}":
+                raise
+        else:
+            getattr(module, "init_app", lambda app: None)(app)
+    app.add_url_rule("/", "demo.index", lambda: "demo")
+    return app

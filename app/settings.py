@@ -1,0 +1,80 @@
+"""Every setting, with its default and its help. A setting has one name, in the environment and in `app.config`."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordweave.models.errors import InputError
+
+PREFIX = "WORDWEAVE_"
+TEST_PREFIX = "WORDWEAVE_TEST_"  # read by the test suite, never by the application
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: str
+    parse: Callable[[str], Any]  # raises ValueError with what a good value looks like
+    help: str
+
+
+def _folder(text: str) -> Path:
+    path = Path(text).expanduser().resolve()
+    if path.exists() and not path.is_dir():
+        raise ValueError("a folder")
+    return path
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in {"on", "1", "true", "yes", "off", "0", "false", "no"}:
+        raise ValueError("on or off")
+    return text.lower() in {"on", "1", "true", "yes"}
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise ValueError(f"a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _secret(text: str) -> str:
+    if len(text) < 32:
+        raise ValueError("at least 32 characters long")
+    return text
+
+
+SETTINGS = (
+    Setting("WORDWEAVE_DATA", "instance", _folder, "The folder for the database, secrets, bundles and downloads."),
+    Setting("DATABASE_URL", "", str, "A PostgreSQL URL. Without it, the database is SQLite in the data folder."),
+    Setting("WORDWEAVE_SECRET_KEY", "", _secret, "Signs logins and raters' forms. Made on first use if not given."),
+    Setting("WORDWEAVE_LIVE_COMPARISON", "on", _switch, "Whether visitors may vote on two unnamed generators."),
+    Setting("WORDWEAVE_MAX_UPLOAD_MB", "50", _whole(1, 10_000), "The largest upload that the admin pages take."),
+    Setting("WORDWEAVE_THREADS", "24", _whole(2, 256), "Threads in a web worker. A third never wait for a model."),
+    Setting("WORDWEAVE_QUEUE", "32", _whole(1, 10_000), "Requests that may wait for a model. More get a 503."),
+    Setting("WORDWEAVE_DEADLINE", "30", _whole(1, 3600), "Seconds that a request may wait for its sentences."),
+    Setting("WORDWEAVE_PROXIES", "0", _whole(0, 10), "Reverse proxies in front, whose X-Forwarded headers count."),
+    Setting("WORDWEAVE_FLUENT_SOURCE", "", _folder, "A local folder that stands in for the model hub in a pull."),
+)
+
+
+def read_settings(environment: Mapping[str, str]) -> dict[str, Any]:
+    """Parse every setting. An empty value means the default, and a setting with no default is then None."""
+    names = [setting.name for setting in SETTINGS]
+    for name in environment:
+        if name.startswith(PREFIX) and not name.startswith(TEST_PREFIX) and name not in names:
+            [nearest] = difflib.get_close_matches(name, names, n=1, cutoff=0)
+            raise InputError(f"{name} is not a setting. The nearest is {nearest}.", "bad_setting")
+
+    values = {}
+    for setting in SETTINGS:
+        text = environment.get(setting.name, "").strip() or setting.default
+        try:
+            values[setting.name] = setting.parse(text) if text else None
+        except ValueError as error:
+            raise InputError(f"{setting.name} must be {error}.", "bad_setting") from None
+    return values

@@ -1,0 +1,117 @@
+import re
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from wordweave.app.login import password, throttle
+
+
+def log_in(client, attempt, query="", **options):
+    token = re.search(r'name="csrf_token" value="([^"]+)"', client.get("/admin/login").text)[1]
+    return client.post(f"/admin/login{query}", data={"password": attempt, "csrf_token": token}, **options)
+
+
+@pytest.fixture
+def app(app, data_dir, admin_password):
+    app.add_url_rule("/admin/probe", "probe", lambda: "inside", methods=["GET", "POST"])
+    password.set_password(data_dir, admin_password)
+    return app
+
+
+def test_every_admin_route_needs_a_login(app, client):
+    rules = [r for r in app.url_map.iter_rules() if r.rule.startswith("/admin") and r.endpoint != "login.login"]
+    paths = {re.sub(r"<[^>]+>", "1", rule.rule) for rule in rules} | {"/admin", "/admin/no-such-page"}
+    assert "/admin/logout" in paths
+    for path in paths:
+        for method in ("GET", "POST"):
+            response = client.open(path, method=method)
+            assert (response.status_code, response.location.split("?")[0]) == (303, "/admin/login"), path
+
+
+def test_login_returns_to_the_page_that_was_wanted(client, admin_password):
+    query = client.get("/admin/probe?tab=2").location.removeprefix("/admin/login")
+    response = log_in(client, admin_password, query)
+    assert response.location == "/admin/probe?tab=2"
+    assert {"HttpOnly", "SameSite=Lax"} <= set(response.headers["Set-Cookie"].split("; "))
+    inside = client.get("/admin/probe")
+    assert (inside.text, inside.headers["Cache-Control"]) == ("inside", "no-store")
+
+
+@pytest.mark.parametrize("wanted", ["//example.org", "https://example.org/admin", "/administer", "/admin/%0aX:1"])
+def test_login_never_leads_out_of_the_admin_pages(client, admin_password, wanted):
+    assert log_in(client, admin_password, f"?next={wanted}").location == "/admin/"
+
+
+def test_the_cookie_is_secure_over_https(client, admin_password):
+    assert "Secure" in client.get("/admin/login", base_url="https://localhost").headers["Set-Cookie"]
+
+
+def test_a_post_needs_the_csrf_token(admin):
+    assert admin.post("/admin/probe").text == "inside"
+    refused = admin.post("/admin/probe", headers={"X-CSRFToken": "stale"})
+    assert refused.status_code == 400
+    assert "reload the page" in refused.text
+
+
+def test_logging_in_needs_the_csrf_token(client, admin_password):
+    assert client.post("/admin/login", data={"password": admin_password}).status_code == 400
+
+
+def test_logging_out(admin):
+    admin.post("/admin/logout")
+    assert admin.get("/admin/probe").status_code == 303
+
+
+def test_a_new_password_ends_every_login(admin, runner):
+    assert runner.invoke(args=["admin-password"], input="a brand new password\r\n").exit_code == 0
+    assert admin.get("/admin/probe").status_code == 303
+    del admin.environ_base["HTTP_X_CSRFTOKEN"]
+    assert log_in(admin, "a brand new password").status_code == 303
+
+
+def test_a_short_password_is_refused_and_the_old_one_stands(runner, data_dir, admin_password):
+    result = runner.invoke(args=["admin-password"], input="short\n")
+    assert (result.exit_code, result.stderr) == (1, "Error: The password needs at least 10 characters.\n")
+    assert password.is_password(data_dir, admin_password)
+
+
+def test_the_first_password_is_shown_once_and_stored_hashed(tmp_path):
+    first = password.ensure_password(tmp_path)
+    assert password.is_password(tmp_path, first)
+    assert password.ensure_password(tmp_path) is None
+    assert first not in (tmp_path / password.FILE).read_text()
+    assert stat.S_IMODE((tmp_path / password.FILE).stat().st_mode) == 0o600
+
+
+def test_with_no_password_nobody_gets_in(make_app, tmp_path):
+    client = make_app(WORDWEAVE_DATA=tmp_path / "new").test_client()
+    assert "no password yet" in client.get("/admin/login").text
+    with client.session_transaction() as session:
+        session["admin"] = None
+    assert client.get("/admin/").status_code == 303
+
+
+def test_attempts_are_throttled_across_workers(app, make_app, admin_password, monkeypatch):
+    workers = [app.test_client(), make_app().test_client()]
+    assert [log_in(workers[i % 2], "wrong").status_code for i in range(6)] == [401] * 5 + [429]
+    refused = log_in(workers[0], admin_password)
+    assert refused.status_code == 429
+    assert 0 < int(refused.headers["Retry-After"]) <= throttle.WINDOW_SECONDS
+    assert log_in(workers[1], admin_password, environ_base={"REMOTE_ADDR": "192.0.2.1"}).status_code == 303
+    monkeypatch.setattr(throttle, "WINDOW_SECONDS", 0)
+    assert log_in(workers[0], admin_password).status_code == 303
+
+
+def test_attempts_made_at_once_cannot_share_a_place(tmp_path):
+    addresses = [f"2001:db8::{i}" for i in range(1, 21)]  # one customer's network
+    with ThreadPoolExecutor(20) as pool:
+        waits = list(pool.map(lambda address: throttle.take_attempt(tmp_path, address), addresses))
+    assert waits.count(0) == throttle.ATTEMPTS
+
+
+@pytest.mark.parametrize(("proxies", "status"), [(0, 429), (1, 401)])
+def test_a_forwarded_address_counts_only_behind_a_proxy(app, make_app, proxies, status):
+    client = make_app(WORDWEAVE_PROXIES=proxies).test_client()
+    answers = [log_in(client, "wrong", headers={"X-Forwarded-For": f"192.0.2.{i}"}) for i in range(6)]
+    assert answers[-1].status_code == status

@@ -1,0 +1,137 @@
+"""Fixtures that all tests share. Each test gets a fresh data folder, and so a fresh database."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+import pytest
+from benchmarks.live_server import CHROMIUM, serving
+from hypothesis import HealthCheck, settings
+
+from wordweave.app import create_app
+from wordweave.app.login.password import set_password
+from wordweave.app.settings import SETTINGS
+
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+for setting in SETTINGS:  # a developer's own data must be out of every test's reach
+    os.environ.pop(setting.name, None)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the corpora and votes in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def make_app(data_dir):
+    """Builds an application with the given settings, such as `make_app(WORDWEAVE_LIVE_COMPARISON="off")`."""
+
+    def make(**overrides):
+        app = create_app({"WORDWEAVE_DATA": data_dir, **overrides})
+        app.testing = True
+        return app
+
+    return make
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def runner(app):
+    return app.test_cli_runner()
+
+
+@pytest.fixture(scope="session")
+def admin_password():
+    return "correct horse battery"
+
+
+@pytest.fixture
+def admin(app, admin_password):
+    """A client that has logged in, and sends its CSRF token with every request."""
+
+    def token():
+        return re.search(r'name="csrf_token" value="([^"]+)"', client.get("/admin/login").text)[1]
+
+    set_password(app.config["WORDWEAVE_DATA"], admin_password)
+    client = app.test_client()
+    assert client.post("/admin/login", data={"password": admin_password, "csrf_token": token()}).status_code == 303
+    client.environ_base["HTTP_X_CSRFTOKEN"] = token()
+    return client
+
+
+@pytest.fixture
+def start_server(data_dir, admin_password):
+    """Starts a server of this test's own on `data_dir`: `start_server("--workers", "1", WORDWEAVE_QUEUE=2)`."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*arguments, **overrides):
+            set_password(data_dir, admin_password)
+            return stack.enter_context(serving(data_dir, *arguments, settings=overrides))
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, admin_password):
+    """One real server for the whole run. To give it a study, use `create_app({"WORDWEAVE_DATA": server.data_dir})`."""
+    folder = tmp_path_factory.mktemp("server")
+    set_password(folder, admin_password)
+    with serving(folder, settings={"WORDWEAVE_DEADLINE": 150}) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page with Playwright's context options. A script error or a breach of the CSP fails the test."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    faults = []
+    with contextlib.ExitStack() as stack:
+
+        def open_page(**options):
+            page = stack.enter_context(browser.new_context(**options)).new_page()
+            page.set_default_timeout(60_000)
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            return page
+
+        yield open_page
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
