@@ -1,0 +1,41 @@
+"""Studies by name."""
+
+import re
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from wordweave.app.database import db
+from wordweave.app.tables import Study
+from wordweave.models.errors import InputError
+
+LIVE_STUDY = "live-comparison"
+NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+def check_name(name: str) -> str:
+    """A new study's name, which must be fit for a link and a file name."""
+    if not NAME.fullmatch(name):
+        raise InputError("A study's name is 1 to 64 letters, digits, dots, hyphens or underscores, such as pilot-1.")
+    if name == LIVE_STUDY:
+        raise InputError(f"The name {LIVE_STUDY} is kept for visitors' votes. Choose another.")
+    return name
+
+
+def find_study(name: str) -> Study | None:
+    return db.session.scalar(select(Study).where(Study.name == name)) if NAME.fullmatch(name) else None
+
+
+def get_study(name: str) -> Study:
+    """A study that has been made in full."""
+    study = find_study(name)
+    if study is None:
+        raise InputError(f"There is no study called {name!r}. `study list` shows those that exist.", "unknown_study")
+    if study.state == "building":
+        raise InputError(f"The study {name} has not been made in full.", "unfinished_study")
+    return study
+
+
+def all_studies() -> Sequence[Study]:
+    """Every study that has been made in full, oldest first."""
+    return db.session.scalars(select(Study).where(Study.state != "building").order_by(Study.id)).all()

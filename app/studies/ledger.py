@@ -1,0 +1,51 @@
+"""What a study holds, as queries for analysis and export."""
+
+from typing import Any
+
+from sqlalchemy import Select, case, func, select
+from sqlalchemy.orm import aliased
+
+from wordweave.app.tables import Item, Pair, Rater, Sentence, Vote
+
+
+def votes_query(study_id: int) -> Select[Any]:
+    """One row a vote of our own raters, checks included, with the sides as the rater saw them. Unordered."""
+    a, b = aliased(Sentence), aliased(Sentence)
+    return (
+        select(
+            Vote.id,
+            Item.label.label("item"),
+            Vote.rater_id,
+            Rater.platform_id,
+            case((Vote.flipped, b.system), else_=a.system).label("left"),
+            case((Vote.flipped, a.system), else_=b.system).label("right"),
+            Vote.choice.label("winner"),
+            case((Vote.flipped, b.text), else_=a.text).label("left_sentence"),
+            case((Vote.flipped, a.text), else_=b.text).label("right_sentence"),
+            Pair.kind,
+            Vote.passed,
+            Vote.seconds,
+            Vote.created_at,
+            func.coalesce(Rater.excluded_by_hand, Rater.excluded_by_rule).label("exclusion"),
+        )
+        .select_from(Rater)
+        .join(Vote, Vote.rater_id == Rater.id)
+        .join(Pair, Pair.id == Vote.pair_id)
+        .join(a, a.id == Pair.a_id)
+        .join(b, b.id == Pair.b_id)
+        .join(Item, Item.id == a.item_id)
+        .where(Rater.study_id == study_id)
+    )
+
+
+def identical_query(study_id: int) -> Select[Any]:
+    """For each two systems, the number of items for which they wrote the same sentence. Those are never shown."""
+    a, b = aliased(Sentence), aliased(Sentence)
+    return (
+        select(a.system.label("a"), b.system.label("b"), func.count().label("pairs"))
+        .select_from(Pair)
+        .join(a, a.id == Pair.a_id)
+        .join(b, b.id == Pair.b_id)
+        .where(Pair.study_id == study_id, Pair.kind == "identical")
+        .group_by(a.system, b.system)
+    )
