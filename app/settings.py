@@ -59,6 +59,12 @@ SETTINGS = (
     Setting("WORDWEAVE_DEADLINE", "30", _whole(1, 3600), "Seconds that a request may wait for its sentences."),
     Setting("WORDWEAVE_PROXIES", "0", _whole(0, 10), "Reverse proxies in front, whose X-Forwarded headers count."),
     Setting("WORDWEAVE_FLUENT_SOURCE", "", _folder, "A local folder that stands in for the model hub in a pull."),
+    Setting(
+        "WORDWEAVE_PROLIFIC_KEYS_URL",
+        "https://api.prolific.com/.well-known/study/jwks.json",
+        str,
+        "Where Prolific publishes the keys that sign its study links.",
+    ),
 )
 
 
