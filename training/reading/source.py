@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -48,6 +49,13 @@ class Document:
     def error(self, cause: str, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"
         return InputError(f"{place}: {cause}", "bad_file")
+
+    def sha256(self) -> str:
+        self.stream.seek(0)
+        digest = hashlib.sha256()
+        while chunk := self.stream.read(1 << 20):
+            digest.update(chunk)
+        return digest.hexdigest()
 
     @cached_property
     def encoding(self) -> str:

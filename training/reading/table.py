@@ -25,6 +25,7 @@ class Table:
     def __init__(self, document: Document, header: Row, rows: RowSource) -> None:
         self.name = document.name
         self.error = document.error
+        self.sha256 = document.sha256
         self._kept = [index for index, cell in enumerate(header.cells) if cell]
         self.headers = [header.cells[index] for index in self._kept]
         self._header = header
@@ -63,12 +64,15 @@ class Table:
 
 
 @contextmanager
-def read_table(source: Source, required: Required, *, name: str | None = None) -> Iterator[Table]:
-    """Open the table whose header has the `required` columns. `name` is the file's name, for an upload."""
+def read_table(source: Source, required: Required, *, name: str | None = None, hint: str = "") -> Iterator[Table]:
+    """Open the table whose header has the `required` columns.
+
+    `name` is the file's name, for an upload. `hint` ends the message about missing columns.
+    """
     with open_document(source, name) as document:
         table, nearest = find_table(document, required)
         if table is None:
-            raise document.error(missing_columns(required, nearest))
+            raise document.error(f"{missing_columns(required, nearest)} {hint * any(nearest)}".strip())
         yield table
 
 

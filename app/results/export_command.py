@@ -1,0 +1,101 @@
+"""The `export-results` command."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from flask.cli import with_appcontext
+
+from wordweave.app.results.downloads import FORMATS, encoded
+from wordweave.app.results.stored import StoredVotes
+from wordweave.app.studies.catalogue import all_studies, get_study
+from wordweave.models.errors import InputError
+
+
+@click.command("export-results")
+@click.argument("name", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="By default, that of --output's suffix; else table, or csv with --votes.",
+)
+@click.option("--votes", is_flag=True, help="One row a vote, in place of the statistics.")
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option("--exclude-rater", "raters", metavar="ID", multiple=True, help="Leave out a rater, by ID or pseudonym.")
+@click.option("--exclude-system", "systems", metavar="NAME", multiple=True, help="Leave out a system's pairs.")
+@click.option("--platform-ids", is_flag=True, help="Show raters' own IDs in place of pseudonyms.")
+@with_appcontext
+def export_results(
+    name: str | None,
+    form: str | None,
+    votes: bool,
+    output: Path | None,
+    raters: tuple[str, ...],
+    systems: tuple[str, ...],
+    platform_ids: bool,
+) -> None:
+    """Print a study's statistics or votes, or those of every study."""
+    from wordweave.app.results.exporting import Selection, export
+
+    suffix = output.suffix.lower() if output else None
+    form = form or next((key for key in FORMATS if FORMATS[key].suffix == suffix), "csv" if votes else "table")
+    studies = [StoredVotes(study, platform_ids) for study in (all_studies() if name is None else [get_study(name)])]
+    if not studies:
+        click.echo("There are no studies yet. Make one with `study create` or `import-votes`.", err=True)
+    selections = [
+        Selection(*chosen) for chosen in zip(studies, _raters(studies, raters), _systems(studies, systems), strict=True)
+    ]
+    chunks = export(selections, form, votes, as_list=name is None)
+    if output is None or str(output) == "-":
+        sys.stdout.buffer.writelines(encoded(chunks, for_spreadsheet=False))
+        sys.stdout.buffer.flush()
+    else:
+        _write(output, encoded(chunks, for_spreadsheet=form == "csv"))
+        click.echo(f"Wrote {click.format_filename(output)}.", err=True)
+
+
+def _raters(studies: list[StoredVotes], asked: tuple[str, ...]) -> list[set[str]]:
+    """For each study, the asked-for raters that it has, as its exports name them."""
+    chosen: list[set[str]] = [set() for _ in studies]
+    for rater in asked:
+        names = [stored.shown_name(rater) for stored in studies]
+        if not any(names):
+            raise InputError(f"There is no rater called {rater!r}. `export-results --votes` shows the raters.")
+        for shown, raters in zip(names, chosen, strict=True):
+            if shown:
+                raters.add(shown)
+                click.echo(f"Excluding the rater {rater}{f', shown as {shown}' * (shown != rater)}.", err=True)
+    return chosen
+
+
+def _systems(studies: list[StoredVotes], asked: tuple[str, ...]) -> list[set[str]]:
+    known = [stored.systems() if asked else set() for stored in studies]
+    every = sorted(set().union(*known))
+    for system in asked:
+        if system not in every:
+            raise InputError(f"There is no system called {system!r}. The systems are: {', '.join(every) or 'none'}.")
+        click.echo(f"Excluding the system {system}.", err=True)
+    return [systems.intersection(asked) for systems in known]
+
+
+def _write(path: Path, blocks: Iterable[bytes]) -> None:
+    """The file appears whole or not at all."""
+    if path.exists() and not path.is_file():  # a pipe or a device
+        with path.open("wb") as stream:
+            stream.writelines(blocks)
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}.part")
+    try:
+        with draft.open("wb") as stream:
+            stream.writelines(blocks)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)

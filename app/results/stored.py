@@ -1,0 +1,110 @@
+"""A study's votes, our raters' and imported ones alike, under their pseudonyms."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from wordweave.app.database import db
+from wordweave.app.results.details import Details, details_of
+from wordweave.app.studies.ledger import votes_query
+from wordweave.app.tables import ImportedVote, Rater, Study, VoteImport
+from wordweave.training.reading.votes import VoteRow
+
+BATCH_ROWS = 20_000
+_PSEUDONYM = re.compile(r"(rater|imported)-\d+")
+# Where the columns of an export have other names in `votes_query` and in the table of imported votes.
+_SHARED = {"pair_kind": "kind", "check_passed": "passed", "voted_at": "created_at"}
+_OWN = {**_SHARED, "rater": "rater_id"}
+_IMPORTED = {**_SHARED, "left": "left_system", "right": "right_system"}
+
+
+class StoredVotes:
+    """Our rater 7 is `rater-7`, and imported raters are `imported-1` onwards, unless `platform_ids` is set."""
+
+    def __init__(self, study: Study, platform_ids: bool = False) -> None:
+        self.study = study
+        self.imports = list(
+            db.session.scalars(select(VoteImport).where(VoteImport.study_id == study.id).order_by(VoteImport.id))
+        )
+        self._platform_ids = platform_ids
+
+    @cached_property
+    def details(self) -> Details:
+        return details_of(self.study, self.imports)
+
+    @cached_property
+    def own_ids(self) -> dict[str, str]:
+        """Each of our raters' pseudonym, with their platform ID if they have one and the pseudonym if not."""
+        raters = db.session.execute(select(Rater.id, Rater.platform_id).where(Rater.study_id == self.study.id))
+        return {f"rater-{number}": platform_id or f"rater-{number}" for number, platform_id in raters}
+
+    @cached_property
+    def imported_pseudonyms(self) -> dict[str, str]:
+        """Numbered by first vote, so that they say nothing about the IDs and survive later imports."""
+        ids = db.session.scalars(
+            select(ImportedVote.rater)
+            .where(ImportedVote.import_id.in_([batch.id for batch in self.imports]))
+            .group_by(ImportedVote.rater)
+            .order_by(func.min(ImportedVote.id))
+        ).all()
+        taken = set(ids)
+        free = (name for number in count(1) if (name := f"imported-{number}") not in taken)
+        return {rater: rater if _PSEUDONYM.fullmatch(rater) else next(free) for rater in ids}
+
+    def shown_name(self, rater: str) -> str | None:
+        """What exports call the rater who has this ID or pseudonym, if there is one."""
+        ids = {pseudonym: real for real, pseudonym in self.imported_pseudonyms.items()} | self.own_ids
+        pseudonym = rater if rater in ids else next((name for name, real in ids.items() if real == rater), None)
+        return ids[pseudonym] if pseudonym and self._platform_ids else pseudonym
+
+    def systems(self) -> set[str]:
+        """Every system, with votes or not. The live comparison knows its own only from its votes."""
+        found = set(self.details.systems)
+        for batch in self.batches(("left", "right")) if self.study.kind == "live" else ():
+            found.update(*batch.values())
+        return found
+
+    def batches(
+        self, columns: Sequence[str] = VoteRow._fields, items: Iterable[str] | None = None
+    ) -> Iterator[dict[str, Sequence[Any]]]:
+        """Stream these columns in the order of voting, for every item or for the given ones."""
+        for own, query in self._queries(columns, items):
+            result = db.session.connection().execute(query, execution_options={"yield_per": BATCH_ROWS})
+            for rows in result.partitions():
+                batch: dict[str, Sequence[Any]] = dict(zip(columns, zip(*rows, strict=True), strict=True))
+                if "rater" in batch:
+                    batch["rater"] = self._named(batch["rater"], own)
+                yield batch
+
+    def rows(self) -> Iterator[VoteRow]:
+        for batch in self.batches():
+            yield from map(VoteRow, *batch.values())
+
+    def _queries(self, columns: Sequence[str], items: Iterable[str] | None) -> Iterator[tuple[bool, Select[Any]]]:
+        own = votes_query(self.study.id)
+        sources: list[tuple[bool, Select[Any], dict[str, str]]] = [(True, own, _OWN)]
+        sources += [
+            (False, select(ImportedVote.__table__).where(ImportedVote.import_id == batch.id), _IMPORTED)
+            for batch in self.imports
+        ]
+        for is_own, query, renamed in sources:
+            available = query.selected_columns
+            if items is not None:
+                query = query.where(available["item"].in_(items))
+            wanted = (available[renamed.get(name, name)] for name in columns)
+            yield is_own, query.with_only_columns(*wanted).order_by(available["id"])
+
+    def _named(self, raters: Sequence[Any], own: bool) -> Sequence[str]:
+        if own:
+            names = {number: f"rater-{number}" for number in set(raters)}
+        else:
+            names = {rater: rater if self._platform_ids else self.imported_pseudonyms[rater] for rater in set(raters)}
+        if self._platform_ids:
+            if own and not self.own_ids.keys() >= set(names.values()):  # they started while we were reading
+                del self.own_ids
+            names = {rater: self.own_ids.get(name, name) for rater, name in names.items()}
+        return [names[rater] for rater in raters]

@@ -1,0 +1,119 @@
+"""Votes as arrays of small integers, in an order that depends only on what the votes say."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wordweave.models.errors import InputError
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+COLUMNS = ("item", "rater", "left", "right", "winner")
+SCORES = {"left": 1, "tie": 0, "right": -1}
+
+
+@dataclass(frozen=True)
+class Votes:
+    """One entry a vote. `a` < `b` index `systems`, and `score` is 1, 0 or -1 as `a` won, tied or lost."""
+
+    systems: list[str]
+    items: list[str]
+    rater_count: int
+    item: Ints
+    rater: Ints
+    a: Ints
+    b: Ints
+    a_left: Mask
+    score: Ints
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    @cached_property
+    def pair(self) -> Ints:
+        """Numbers each two systems that met, in sort order."""
+        return renumber(self.a, self.b)
+
+    @cached_property
+    def unit(self) -> Ints:
+        """Numbers each item's pair of systems: the thing that a rater votes on."""
+        return renumber(self.item, self.pair)
+
+
+def encode(table: pd.DataFrame, systems: list[str]) -> Votes:
+    """`table` has the categorical columns of `checked`, and `systems` names at least those in it."""
+    item, items = _sorted_codes(table["item"])
+    rater, raters = _sorted_codes(table["rater"])
+    left, right = (
+        pd.Index(systems).get_indexer(table[side].cat.categories)[table[side].cat.codes] for side in COLUMNS[2:4]
+    )
+    left_score = np.array([SCORES[word] for word in table["winner"].cat.categories], np.int8)[table["winner"].cat.codes]
+    a_left = left < right
+    vote = ((item * len(systems) + left) * len(systems) + right) * 3 + left_score
+    rater = _by_content(rater, len(raters), vote)
+    score = np.where(a_left, left_score, -left_score)
+    order = np.lexsort((vote, rater))
+    columns = (item, rater, np.minimum(left, right), np.maximum(left, right), a_left, score)
+    return Votes(systems, items, len(raters), *(column[order] for column in columns))
+
+
+def checked(votes: pd.DataFrame) -> pd.DataFrame:
+    """A copy whose five required columns are categories of text, or an error that names the first bad row."""
+    if missing := [name for name in COLUMNS if name not in votes.columns]:
+        raise InputError(f"The votes have no column called {', '.join(missing)}.")
+    table = votes.copy(deep=False)
+    for name in COLUMNS:
+        column = votes[name].astype("category")
+        refuse(votes, column.isna().to_numpy(), f"has no {name}")
+        labels = [str(label).strip().lower() if name == "winner" else str(label) for label in column.cat.categories]
+        codes, distinct = pd.factorize(np.array(labels, object))
+        table[name] = pd.Categorical.from_codes(codes[column.cat.codes], pd.Index(distinct, dtype=object))
+    refuse(votes, ~table["winner"].isin(SCORES).to_numpy(), "has a winner other than left, right or tie")
+    return table
+
+
+def refuse(votes: pd.DataFrame, bad: Mask, cause: str) -> None:
+    if bad.any():
+        raise InputError(f"Row {votes.index[bad.argmax()]} of the votes {cause}.")
+
+
+def renumber(major: Ints, minor: Ints) -> Ints:
+    """Number the distinct (major, minor) from 0, in sort order."""
+    if not len(major):
+        return np.zeros(0, np.int64)
+    key = major.astype(np.int64) * (int(minor.max()) + 1) + minor
+    if key.max() < 4 * len(key):  # counting beats sorting
+        numbers: Ints = (np.bincount(key) > 0).cumsum()[key] - 1
+        return numbers
+    return np.unique(key, return_inverse=True)[1]
+
+
+def spread(group: Ints, values: Ints) -> Ints:
+    """Each group's value, for values that are the same throughout a group."""
+    out = np.zeros(int(group.max(initial=-1)) + 1, values.dtype)
+    out[group] = values
+    return out
+
+
+def tally(group: Ints, score: Ints) -> Ints:
+    """(groups, 3): wins, ties and losses."""
+    return np.bincount(group * 3 + 1 - score, minlength=3 * (int(group.max(initial=-1)) + 1)).reshape(-1, 3)
+
+
+def _sorted_codes(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
+    used = column.cat.remove_unused_categories()
+    labels = sorted(used.cat.categories)
+    return used.cat.reorder_categories(labels).cat.codes.to_numpy(np.int64), labels
+
+
+def _by_content(rater: Ints, count: int, vote: Ints) -> Ints:
+    """Renumber raters by a hash of their votes, so that pseudonyms do not change a resampled interval."""
+    hashes = np.zeros(count, np.uint64)
+    np.add.at(hashes, rater, pd.util.hash_array(vote + 2))
+    return hashes.argsort().argsort()[rater]
