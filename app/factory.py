@@ -42,14 +42,16 @@ class _Application(Flask):
 
 def create_app(settings: Mapping[str, object] | None = None) -> Flask:
     """Build the application from the environment. `settings` overrides it, under the same names."""
-    # Imported here so that the model process, which lives in this package, loads no database library.
-    from wordweave.app import cli, errors, generation, login, security
-
     overrides = {name: "" if value is None else str(value) for name, value in (settings or {}).items()}
     try:
-        values = read_settings({**os.environ, **overrides})
-    except InputError as error:
+        return _build(read_settings({**os.environ, **overrides}))
+    except InputError as error:  # no command is running yet, so click itself has to report it
         raise click.ClickException(error.message) from None
+
+
+def _build(values: dict[str, Any]) -> Flask:
+    # Imported here so that the model process, which lives in this package, loads no database library.
+    from wordweave.app import api, cli, database, demo, errors, generation, login, results, security, studies
 
     app = _Application(
         "wordweave.app",
@@ -61,17 +63,6 @@ def create_app(settings: Mapping[str, object] | None = None) -> Flask:
     del app.config["SECRET_KEY"]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
 
-    for part in (cli, errors, security, login, generation):
+    for part in (cli, errors, security, login, database, generation, api, demo, studies, results):
         part.init_app(app)
-    import importlib  # TEMPORARY until these parts land
-
-    for name in ("database", "studies", "results"):
-        try:
-            module = importlib.import_module(f"wordweave.app.{name}")
-        except ModuleNotFoundError as error:
-            if error.name != f"wordweave.app.{name}":
-                raise
-        else:
-            getattr(module, "init_app", lambda app: None)(app)
-    app.add_url_rule("/", "demo.index", lambda: "demo")
     return app

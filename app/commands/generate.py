@@ -1,0 +1,104 @@
+"""`wordweave generate` and `wordweave generators`."""
+
+import json
+import sys
+from typing import Any
+
+import click
+from flask.cli import with_appcontext
+from tabulate import tabulate
+from tqdm import tqdm
+
+from wordweave.app import generation
+from wordweave.models.errors import InputError, WordweaveError
+from wordweave.models.keywords import split_arguments
+from wordweave.models.request import MAX_SENTENCES, VARIETIES, Request
+from wordweave.training.reading import read_keyword_sets
+
+
+@click.command()
+@click.argument("keywords", nargs=-1, metavar="[KEYWORD]...")
+@click.option("--input", "input_file", metavar="FILE", help="Read a keyword set from each line (- for standard input).")
+@click.option("--generator", metavar="NAME", help="One that `wordweave generators` lists.  [default: the best ready]")
+@click.option("-n", default=1, show_default=True, help=f"How many sentences, up to {MAX_SENTENCES}.")
+@click.option("--seed", type=int, help="Repeats a result.")
+@click.option("--inflect", is_flag=True, help="Let any form of a keyword count: ran for run.")
+@click.option("--ordered", is_flag=True, help="Keep the keywords in the order given.")
+@click.option("--avoid", multiple=True, metavar="WORD", help="A word that must not appear. May be repeated.")
+@click.option("--min-words", type=int, help="The shortest sentence allowed.")
+@click.option("--max-words", type=int, help="The longest sentence allowed.")
+@click.option("--variety", type=click.Choice(VARIETIES), help="How far to stray from the likeliest wording.")
+@click.option("--language", metavar="CODE", help="en or zh.  [default: told from the keywords]")
+@click.option("--json", "as_json", is_flag=True, help="Print the API's JSON, one object a line.")
+@with_appcontext
+def generate(keywords: tuple[str, ...], input_file: str | None, as_json: bool, **options: Any) -> None:
+    """Write sentences that contain the keywords.
+
+    Each argument is one keyword or phrase, unless it holds commas:
+
+    \b
+        wordweave generate teacher "ice cream" -n 3
+        wordweave generate --input keywords.txt --json
+    """
+    if bool(keywords) == (input_file is not None):
+        raise InputError("Give either keywords or --input FILE, as in: wordweave generate dog park")
+    options["avoid"] = split_arguments(options["avoid"])
+    if input_file is not None:
+        _generate_file(input_file, as_json, options)
+        return
+    result = generation.generate(Request.build(split_arguments(keywords), **options))
+    click.echo(_json(result.to_dict()) if as_json else "\n".join(sentence.text for sentence in result.sentences))
+
+
+def _generate_file(path: str, as_json: bool, options: dict[str, Any]) -> None:
+    """Print each set's answer as soon as it is written. A set that fails keeps its place in the output."""
+    _check_options(options)
+    keyword_sets = read_keyword_sets(path)
+    failures = []
+    for keyword_set in tqdm(keyword_sets, unit="set", leave=False, disable=True if sys.stdout.isatty() else None):
+        try:
+            answer = generation.generate(Request.build(keyword_set.keywords, **options)).to_dict()
+        except WordweaveError as error:
+            failures.append(f"line {keyword_set.line}: {error.message}")
+            answer = {"line": keyword_set.line, "error": {"code": error.code, "message": error.message}}
+        if as_json:
+            click.echo(_json(answer))
+        else:
+            texts = [sentence["text"] for sentence in answer.get("sentences", [])]
+            click.echo("\n".join(texts + [""] * (options["n"] - len(texts))))
+    if failures:
+        raise InputError(f"{len(failures)} of {len(keyword_sets)} keyword sets failed. The first is on {failures[0]}")
+
+
+def _check_options(options: dict[str, Any]) -> None:
+    """Fail once, at the start, on what would fail for every set."""
+    trial = Request.build(["wordweave"], **options)
+    ready = [generator["name"] for generator in generation.describe() if generator["ready"]]
+    if trial.generator is not None and trial.generator not in ready:
+        generation.generate(trial)  # raises, with the registry's own account of what is missing
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
+@with_appcontext
+def generators(as_json: bool) -> None:
+    """List the generators and what each supports."""
+    described = generation.describe()
+    if as_json:
+        click.echo(json.dumps(described, ensure_ascii=False, indent=2))
+        return
+    rows = [
+        {
+            "Name": generator["name"],
+            "Language": generator["language"],
+            "Ready": "yes" if generator["ready"] else "no",
+            "Keywords": generator["supports"]["max_keywords"],
+            "Supports": ", ".join(name for name, supported in generator["supports"].items() if supported is True),
+        }
+        for generator in described
+    ]
+    click.echo(tabulate(rows, headers="keys"))
+
+
+def _json(answer: dict[str, Any]) -> str:
+    return json.dumps(answer, ensure_ascii=False)

@@ -1,0 +1,116 @@
+"""The demo's routes. The page is whole without JavaScript; the two under /demo/ are parts that its script refreshes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, Flask, current_app, redirect, render_template, request, stream_template
+from flask.typing import ResponseReturnValue
+
+from wordweave.app import generation
+from wordweave.app.demo.form import MAX_LIST_WORDS, Form
+from wordweave.app.demo.sentences import keywords_like, pieces
+from wordweave.app.errors import status_of
+from wordweave.app.studies.sample import sample_study_name
+from wordweave.models.errors import UnavailableError, WordweaveError
+from wordweave.models.fluent.pull import PullStatus, pull_status
+from wordweave.models.keywords import MAX_KEYWORDS, to_typed
+from wordweave.models.request import MAX_SENTENCES, Result
+
+blueprint = Blueprint("demo", __name__)
+
+EXAMPLES = (
+    Form("garden"),
+    Form("dog, beach, morning"),
+    Form("ice cream, summer"),
+    Form("teacher, explain, story"),
+    Form("brave\nborrow\nquiet\njourney\nwhisper", mode="each"),
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One word of a list, with its sentence or the reason why it has none."""
+
+    word: str
+    result: Result | None = None
+    problem: str | None = None
+
+
+@blueprint.route("/", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    form = Form.read(request.values)
+    if request.method != "POST" and not form.keywords:
+        return render_template("demo/index.html", **_page(form))
+    try:
+        seed = form.check()
+        if request.method == "POST":  # the address then repeats the result, and so do Back and Reload
+            return redirect(form.link(seed=seed), 303)
+        if form.is_list:
+            return stream_template("demo/index.html", **_page(form), rows=_rows(form, seed), seed=seed)
+        result = generation.generate(form.request(form.keywords, seed=seed))
+    except WordweaveError as error:
+        return render_template("demo/index.html", **_page(form), problem=error), *status_of(error)
+    return render_template("demo/index.html", **_page(form), result=result)
+
+
+def _rows(form: Form, seed: int) -> Iterator[Row]:
+    """Write a list's sentences one by one, so that each reaches the browser at once and others' requests get a turn."""
+    overloaded = None
+    for position, word in enumerate(form.words):
+        if overloaded:
+            yield Row(word, problem=overloaded)
+            continue
+        try:
+            # A seed of its own for each word, or the sentences would tend to share one pattern.
+            row = Row(word, generation.generate(form.request([word], n=1, seed=seed ^ position)))
+        except WordweaveError as error:
+            row = Row(word, problem=error.message)
+            if error.code in {"busy", "deadline"}:
+                overloaded = error.message
+        yield row
+
+
+@blueprint.post("/demo/chips")
+def chips() -> str:
+    return render_template("demo/chips.html", form=Form.read(request.form))
+
+
+@blueprint.get("/demo/download")
+def download() -> str:
+    return render_template("demo/download.html", download=_download())
+
+
+def _download() -> PullStatus | None:
+    """The pull's state. A failure is news only on the server that tried."""
+    status = pull_status(current_app.config["WORDWEAVE_DATA"])
+    interrupted = status.state == "absent" and status.done_bytes > 0
+    if status.state in {"downloading", "converting"} or (current_app.config.get("PULLING") and not interrupted):
+        return status
+    return None
+
+
+def _page(form: Form) -> dict[str, Any]:
+    try:
+        sample_study = sample_study_name()
+    except UnavailableError:  # sentences need no database
+        sample_study = None
+    generators = {generator["name"]: generator for generator in generation.describe()}  # a name may serve two languages
+    return {"form": form, "generators": generators, "sample_study": sample_study, "download": _download()}
+
+
+@blueprint.context_processor
+def _template_names() -> dict[str, Any]:
+    return {
+        "pieces": pieces,
+        "keywords_like": keywords_like,
+        "to_typed": to_typed,
+        "EXAMPLES": EXAMPLES,
+        "MAX_KEYWORDS": MAX_KEYWORDS,
+        "MAX_LIST_WORDS": MAX_LIST_WORDS,
+        "MAX_SENTENCES": MAX_SENTENCES,
+    }
+
+
+def init_app(app: Flask) -> None:
+    app.register_blueprint(blueprint)

@@ -1,0 +1,123 @@
+"""Runs gunicorn, whose master process also looks after the model process and the background pull."""
+
+import gc
+import logging
+import os
+import shutil
+import socket
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+
+from wordweave.app import generation
+from wordweave.app.serving.children import Child
+from wordweave.app.serving.model_client import ModelClient
+from wordweave.app.studies.sample import ensure_sample_study
+from wordweave.models.errors import InputError, WordweaveError
+
+MAX_REQUEST_LINE = 8190  # the most that gunicorn allows; a link to a word list needs it
+
+log = logging.getLogger("wordweave")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before anything else starts, so that failing to is one message and leaves nothing to undo."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
+        raise InputError(f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host.") from None
+
+
+def run(app: Flask, web_socket: socket.socket, workers: int, pull: bool) -> None:
+    """Serve until a signal says stop. The master keeps the model socket open, so requests wait out a restart."""
+    config, master = app.config, os.getpid()
+    data_dir, threads = config["WORDWEAVE_DATA"], config["WORDWEAVE_THREADS"]
+    folder = _private_folder()
+    children: list[Child] = []
+    try:
+        model_socket = socket.create_server(str(folder / "models"), family=socket.AF_UNIX, backlog=1024)
+        descriptor = model_socket.fileno()
+        arguments = (descriptor, data_dir, config["WORDWEAVE_QUEUE"])
+        children.append(Child("wordweave.app.serving.model_process", *arguments, descriptors=[descriptor]))
+        if pull:
+            source = config["WORDWEAVE_FLUENT_SOURCE"] or ""
+            children.append(Child("wordweave.app.serving.pull_process", data_dir, source))
+        generation.use_backend(app, ModelClient(folder / "models", threads * 2 // 3, config["WORDWEAVE_DEADLINE"]))
+
+        def start_children(arbiter: Arbiter) -> None:  # only now do signals end in the clean-up below
+            for child in children:
+                child.start()
+
+        options = {
+            "bind": f"fd://{web_socket.detach()}",
+            "workers": workers,
+            "worker_class": "gthread",
+            "threads": threads,
+            "graceful_timeout": config["WORDWEAVE_DEADLINE"] + 5,
+            "limit_request_line": MAX_REQUEST_LINE,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "when_ready": start_children,
+            "post_worker_init": _after_first_worker_starts,
+        }
+        gc.freeze()  # or the collector would touch, and so copy, the pages that the workers share
+        _Master(_Gunicorn(app, options), model_process=children[0]).run()
+    finally:
+        if os.getpid() == master:  # a forked worker also leaves through here
+            for child in children:
+                child.stop()
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _private_folder() -> Path:
+    """A folder that only this user can enter, with a path short enough for a socket's (about 100 bytes)."""
+    short = len(os.fsencode(tempfile.gettempdir())) < 70
+    return Path(tempfile.mkdtemp(prefix="wordweave-", dir=None if short else "/tmp"))
+
+
+class _Gunicorn(BaseApplication):
+    def __init__(self, app: Flask, options: dict[str, Any]) -> None:
+        self._app, self._options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            if name in self.cfg.settings:  # older releases have no control socket to turn off
+                self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app
+
+
+class _Master(Arbiter):
+    def __init__(self, application: _Gunicorn, model_process: Child) -> None:
+        self._model_process = model_process
+        super().__init__(application)
+
+    def manage_workers(self) -> None:
+        """gunicorn calls this every second, and whenever a child ends."""
+        if self._model_process.revive():
+            log.warning("The model process ended, and has been started again.")
+        super().manage_workers()
+
+
+def _after_first_worker_starts(worker: Any) -> None:
+    if worker.age == 1:
+        threading.Thread(target=_make_sample_study, args=[worker.wsgi], daemon=True).start()
+
+
+def _make_sample_study(app: Flask) -> None:
+    with app.app_context():
+        while generation.state() != "ready":
+            time.sleep(0.5)
+        try:
+            ensure_sample_study()
+        except WordweaveError as error:
+            log.warning("The sample study could not be made. %s", error.message)

@@ -1,0 +1,38 @@
+"""What crosses the model process's socket: on each connection, one line of JSON each way.
+
+A worker sends `{"request": ..., "expires": unix time}`, or `{}` to ask only for the state.
+The answer holds `result`, `error` or `state`.
+"""
+
+import json
+import socket
+from typing import Any
+
+from wordweave.models.errors import InputError, UnavailableError, WordweaveError
+
+Message = dict[str, Any]
+
+
+def send(connection: socket.socket, message: Message) -> None:
+    connection.sendall(json.dumps(message).encode() + b"\n")
+
+
+def receive(connection: socket.socket) -> Message:
+    with connection.makefile("rb") as stream:
+        line = stream.readline()
+    if not line.endswith(b"\n"):
+        raise ConnectionResetError("The other side closed the connection.")
+    message: Message = json.loads(line)
+    return message
+
+
+def pack_error(error: WordweaveError) -> Message:
+    return {"error": {"code": error.code, "message": error.message}, "input": isinstance(error, InputError)}
+
+
+def unpack_error(message: Message) -> WordweaveError:
+    return (InputError if message["input"] else UnavailableError)(**message["error"])
+
+
+def busy() -> UnavailableError:
+    return UnavailableError("Many people are asking for sentences just now. Please try again in a moment.", "busy")
