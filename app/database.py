@@ -12,12 +12,12 @@ from typing import Any
 
 from alembic import command
 from alembic.script import ScriptDirectory
-from flask import Flask, current_app
+from flask import Flask, current_app, has_request_context
 from flask_migrate import Migrate
 from flask_sqlalchemy import SQLAlchemy
 from flask_sqlalchemy.session import Session as FlaskSession
 from sqlalchemy import URL, Connection, Engine, event, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from wordweave.app.backup import backup
@@ -135,16 +135,22 @@ def writing() -> Iterator[Session]:
                 session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
             session.commit()
-        except BaseException:
+        except BaseException as error:
             session.rollback()
+            if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError):
+                raise unavailable(error) from error
             raise
 
 
 def unavailable(error: Exception) -> UnavailableError:
-    """The driver's complaint as one sentence."""
+    """The driver's complaint as one sentence. It may name hosts and paths, so a page only logs it."""
     cause = getattr(error, "orig", error)
     detail = cause.args[0].get("M") if cause.args and isinstance(cause.args[0], dict) else cause
-    return UnavailableError(f"The database cannot be used: {detail}", "database_unavailable")
+    message = f"The database cannot be used: {detail}"
+    if has_request_context():
+        current_app.logger.error(message)
+        message = "The database did not answer, so this may not have been saved. Please try again in a moment."
+    return UnavailableError(message, "database_unavailable")
 
 
 def _upgrade(store: Store) -> None:

@@ -18,6 +18,10 @@ def new_key() -> str:
     return secrets.token_urlsafe(16)
 
 
+def partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, sqlite_where=sql(where), postgresql_where=sql(where))
+
+
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
@@ -73,6 +77,8 @@ class Sentence(Base):
     text: Mapped[str]
     spans: Mapped[str]  # a JSON list of [start, end], where the keywords are
 
+    item: Mapped[Item] = relationship()
+
 
 class Pair(Base):
     """Two sentences for one item.
@@ -88,14 +94,8 @@ class Pair(Base):
         CheckConstraint("a_first >= 0 AND b_first >= 0 AND a_first + b_first = taken AND taken <= quota", name="quota"),
         CheckConstraint("2 * a_first <= quota + 1 AND 2 * b_first <= quota + 1", name="sides"),
         Index("ix_pair_study_id_kind", "study_id", "kind"),
-        Index(
-            "ix_pair_queue",
-            "study_id",
-            "taken",
-            "shuffle",
-            sqlite_where=sql("taken < quota"),
-            postgresql_where=sql("taken < quota"),
-        ),
+        partial_index("ix_pair_queue", "study_id", "taken", "shuffle", where="taken < quota"),
+        partial_index("ix_pair_ticket", "ticket", where="ticket IS NOT NULL", unique=True),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -109,6 +109,7 @@ class Pair(Base):
     taken: Mapped[int] = mapped_column(default=0)
     a_first: Mapped[int] = mapped_column(default=0)
     b_first: Mapped[int] = mapped_column(default=0)
+    ticket: Mapped[str | None]  # a live comparison's, so that it is stored once
 
     a: Mapped[Sentence] = relationship(foreign_keys=[a_id])
     b: Mapped[Sentence] = relationship(foreign_keys=[b_id])
@@ -124,13 +125,7 @@ class Rater(Base):
     __table_args__ = (
         UniqueConstraint("study_id", "platform_id"),
         CheckConstraint("outcome IN ('finished', 'failed_checks')", name="outcome"),
-        Index(
-            "ix_rater_leases",
-            "study_id",
-            "lease_ends",
-            sqlite_where=sql("lease_ends IS NOT NULL"),
-            postgresql_where=sql("lease_ends IS NOT NULL"),
-        ),
+        partial_index("ix_rater_leases", "study_id", "lease_ends", where="lease_ends IS NOT NULL"),
         {"sqlite_autoincrement": True},  # an erased rater's number is never given again
     )
 
@@ -151,7 +146,7 @@ class Rater(Base):
     flipped: Mapped[bool] = mapped_column(default=False)
     shown_at: Mapped[float | None]
     lease_ends: Mapped[float | None]
-    tally: Mapped[str] = mapped_column(default="{}")  # a studies.tally.Tally, as JSON
+    tally: Mapped[str] = mapped_column(default="{}")  # a studies.voting.tally.Tally, as JSON
     votes: Mapped[int] = mapped_column(default=0)  # on pairs of kind `compare`
 
 

@@ -4,7 +4,6 @@ import re
 
 from wordweave.models.errors import InputError
 
-MAX_UPLOAD_BYTES = 50_000_000
 MAX_SETTINGS_BYTES = 400_000
 MAX_SENTENCES = 200_000
 MAX_SYSTEMS = 100

@@ -16,7 +16,7 @@ FORMAT = 1
 PLATFORMS = ("link", "prolific", "other")
 FROZEN = (
     *("question", "instructions", "ties", "baseline", "mark_keywords"),
-    *("gold", "practice", "attention_checks", "max_failed_checks", "min_seconds"),
+    *("gold", "practice", "attention_checks", "attention_text", "max_failed_checks", "min_seconds"),
 )
 PATTERNS = {
     "language": r"([A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*)?",
@@ -27,6 +27,7 @@ INSTRUCTIONS = (
     "You will see two sentences at a time. Read both, then choose the one that answers the question better. "
     "Go by your own judgement."
 )
+ATTENTION = "To show that you are reading, please choose this sentence."
 CONSENT = (
     "Taking part is voluntary, and you can stop at any time. We store your choices, how long each took, and your "
     "participant ID if your link carries one. Results may be published without anything that identifies you."
@@ -65,6 +66,7 @@ class Protocol:
         10.0, "How long a pair waits for its rater before others are offered it.", 0.01, 1440
     )
     attention_checks: int = setting(0, "Pairs for each rater in which one sentence says which to choose.", 0, 20)
+    attention_text: str = setting(ATTENTION, "The sentence that says so.", 1, 500)
     max_failed_checks: int = setting(0, "Exclude a rater who fails more gold pairs and attention checks.", 0, 1000)
     min_seconds: float = setting(0.0, "Exclude a rater most of whose votes are faster. 0 turns this off.", 0, 600)
     platform: str = setting("link", "Where raters come from: link, prolific or other.")

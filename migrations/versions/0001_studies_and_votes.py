@@ -136,6 +136,7 @@ def upgrade() -> None:
         sa.Column("taken", sa.Integer(), nullable=False),
         sa.Column("a_first", sa.Integer(), nullable=False),
         sa.Column("b_first", sa.Integer(), nullable=False),
+        sa.Column("ticket", sa.Text(), nullable=True),
         sa.CheckConstraint(
             "kind IN ('compare', 'identical', 'gold', 'attention', 'practice')", name=op.f("ck_pair_kind")
         ),
@@ -159,6 +160,13 @@ def upgrade() -> None:
             postgresql_where=sa.text("taken < quota"),
         )
         batch_op.create_index("ix_pair_study_id_kind", ["study_id", "kind"], unique=False)
+        batch_op.create_index(
+            "ix_pair_ticket",
+            ["ticket"],
+            unique=True,
+            sqlite_where=sa.text("ticket IS NOT NULL"),
+            postgresql_where=sa.text("ticket IS NOT NULL"),
+        )
 
     op.create_table(
         "vote",
@@ -186,6 +194,9 @@ def downgrade() -> None:
 
     op.drop_table("vote")
     with op.batch_alter_table("pair", schema=None) as batch_op:
+        batch_op.drop_index(
+            "ix_pair_ticket", sqlite_where=sa.text("ticket IS NOT NULL"), postgresql_where=sa.text("ticket IS NOT NULL")
+        )
         batch_op.drop_index("ix_pair_study_id_kind")
         batch_op.drop_index(
             "ix_pair_queue", sqlite_where=sa.text("taken < quota"), postgresql_where=sa.text("taken < quota")

@@ -1,0 +1,67 @@
+"""Changes to a study once it is made: its state and its settings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import case, func, select, update
+
+from wordweave.app.database import db, writing
+from wordweave.app.studies.making.store import KNOWN_KINDS, replace_known_pairs
+from wordweave.app.studies.protocol import FROZEN, Protocol
+from wordweave.app.tables import Pair, Rater, Study, new_key
+from wordweave.models.errors import InputError
+
+ACTIONS = {"open": "open", "pause": "paused", "close": "closed"}
+
+
+def allowed_actions(study: Study) -> list[str]:
+    if study.kind == "imported":
+        return []
+    return {"draft": ["open"], "open": ["pause", "close"], "paused": ["open", "close"], "closed": ["open"]}[study.state]
+
+
+def change_state(study: Study, action: str) -> None:
+    if study.state == ACTIONS[action]:
+        return
+    if action not in allowed_actions(study):
+        why = "holds only imported votes" if study.kind == "imported" else f"is {study.state}"
+        raise InputError(f"You cannot {action} {study.name}: it {why}.")
+    with writing():
+        study.state = ACTIONS[action]
+
+
+def require_raters(study: Study) -> Study:
+    """Refuse a study that has no settings or pairs of its own."""
+    if study.kind != "paired":
+        source = "imported" if study.kind == "imported" else "visitors'"
+        raise InputError(f"{study.name} holds {source} votes, so it has no settings or pairs to show.")
+    return study
+
+
+def configure(study: Study, changes: Mapping[str, Any]) -> None:
+    """Change some settings. What raters judge, and the rules for excluding them, freeze at the first vote."""
+    require_raters(study)
+    with writing() as session:
+        session.refresh(study, with_for_update={"key_share": True})
+        old, new = Protocol.from_dict(study.settings), Protocol.from_dict({**study.settings, **changes})
+        if new.baseline != old.baseline:
+            raise InputError("The baseline decides which pairs a study has, so it is fixed when the study is made.")
+        if changed := [name for name in FROZEN if getattr(old, name) != getattr(new, name)]:
+            if study.frozen_at:
+                raise InputError(f"Votes have come in, so these can no longer change: {', '.join(changed)}.", "frozen")
+            known = select(Pair.id).where(Pair.study_id == study.id, Pair.kind.in_(KNOWN_KINDS))
+            holding = update(Rater).where(Rater.study_id == study.id, Rater.pair_id.in_(known))
+            session.execute(holding.values(pair_id=None, tally="{}"))
+            replace_known_pairs(study.id, new)
+        if new.votes_per_pair != old.votes_per_pair:
+            _set_quota(study.id, new.votes_per_pair)
+        study.settings, study.revision = new.to_dict(), new_key()
+
+
+def _set_quota(study_id: int, quota: int) -> None:
+    real = (Pair.study_id == study_id, Pair.kind == "compare")
+    busier_side = case((Pair.a_first > Pair.b_first, Pair.a_first), else_=Pair.b_first)
+    taken, side = db.session.execute(select(func.max(Pair.taken), func.max(busier_side)).where(*real)).one()
+    if quota < (least := max(taken, 2 * side - 1)):
+        raise InputError(f"votes_per_pair cannot go below {least}: some pairs have already been given out that often.")
+    db.session.execute(update(Pair).where(*real).values(quota=quota))

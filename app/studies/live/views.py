@@ -1,0 +1,56 @@
+"""The live comparison's page."""
+
+from typing import Any
+
+from flask import Blueprint, abort, make_response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from wordweave.app import generation
+from wordweave.app.studies.live.duel import PROTOCOL, Duel, draw_duel, is_on, record_vote
+from wordweave.app.studies.voting.screens import Cards, marked
+from wordweave.app.studies.voting.views import KEY, never_cached, remember
+from wordweave.app.tables import new_key
+from wordweave.models.errors import InputError
+
+COOKIE = "visitor"
+
+blueprint = Blueprint("live", __name__)
+blueprint.after_request(never_cached)
+
+
+@blueprint.before_request
+def only_when_on() -> None:
+    if not is_on():
+        abort(404, "Live comparison is turned off on this server.")
+
+
+@blueprint.get("/compare")
+def compare() -> ResponseReturnValue:
+    typed = request.args.get("keywords", "")
+    if not typed.strip():
+        return _page(typed)
+    visitor = request.cookies.get(COOKIE, "")
+    try:
+        duel = draw_duel(typed, visitor if KEY.fullmatch(visitor) else new_key())
+    except InputError as error:
+        return _page(typed, problem=error.message), 400
+    return _page(typed, cards=_cards(duel), form={"action": url_for("live.vote"), "fields": {"token": duel.seal()}})
+
+
+@blueprint.post("/compare")
+def vote() -> ResponseReturnValue:
+    duel = Duel.unseal(request.form.get("token", ""))
+    choice = record_vote(duel, request.form.get("choice", ""))
+    known = {one["name"]: one for one in generation.describe()}
+    authors = [known.get(name, {"name": name, "label": name}) for name in duel.sentences]
+    response = make_response(_page(duel.entry.label, cards=_cards(duel), choice=choice, authors=authors))
+    return remember(response, COOKIE, duel.visitor, url_for("live.compare"))  # results allow for repeat voters
+
+
+def _cards(duel: Duel) -> Cards:
+    spans = duel.entry.spans
+    return Cards("", duel.keywords, *(marked(text, spans[name]) for name, text in duel.sentences.items()))
+
+
+def _page(typed: str, **context: Any) -> str:
+    return render_template("study/compare.html", typed=typed, protocol=PROTOCOL, **context)

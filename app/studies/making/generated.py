@@ -1,0 +1,110 @@
+"""Sentences for a study from our own generators, and a person's drawn from a corpus."""
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+import regex
+
+from wordweave.app import generation
+from wordweave.app.studies import limits
+from wordweave.app.studies.making.material import Entry, Material, examples
+from wordweave.models.errors import InputError, UnavailableError
+from wordweave.models.keywords import parse_keywords, to_typed
+from wordweave.models.matching import find_spans
+from wordweave.models.request import Request
+from wordweave.training.reading import Source, read_keyword_sets
+
+HUMAN = "human"
+TRIES_WHEN_BUSY = 5
+SECONDS_BETWEEN_TRIES = 3
+# Words, or single characters where a script has no spaces: enough to rule most sentences out cheaply.
+PIECES = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]+|\w")
+
+Progress = Callable[[str, int, int], None]
+"""Called with what is being done, how much of it is done, and the total (0 if unknown)."""
+
+
+def read_keywords(source: Source, name: str) -> list[Entry]:
+    """One entry for each different keyword set in the file."""
+    entries: dict[tuple[str, ...], Entry] = {}
+    for line, typed in read_keyword_sets(source, name=name):
+        try:
+            keywords = parse_keywords(typed)
+        except InputError as error:
+            raise InputError(f"{name}, line {line}: {error.message}", error.code) from None
+        entries.setdefault(keywords, Entry(to_typed(keywords), keywords))
+        if len(entries) > limits.MAX_GENERATED_ITEMS:
+            raise InputError(f"{name}, line {line}: the limit is {limits.MAX_GENERATED_ITEMS:,} keyword sets.")
+    return list(entries.values())
+
+
+def check_generators(names: Sequence[str], with_human: bool) -> list[str]:
+    """The systems of a study of these generators, or the reason that there can be none."""
+    known = {generator["name"]: generator for generator in generation.describe()}
+    for name in names:
+        if name not in known:
+            raise InputError(f"There is no generator called {name!r}. There are: {', '.join(known)}.")
+        if not known[name]["ready"]:
+            raise InputError(f"The generator {name} is not ready. Run `wordweave pull {name}` first.")
+    systems = [*dict.fromkeys(names), *[HUMAN] * with_human]
+    if len(systems) < 2:
+        raise InputError("A study needs two systems: two generators, or one and a corpus of people's sentences.")
+    return systems
+
+
+def generate_material(
+    entries: list[Entry], generators: Sequence[str], corpus: Iterable[str] | None, seed: int | None, progress: Progress
+) -> Material:
+    """Fill the entries. A set that a system cannot answer is reported, and left out for that system."""
+    seed = random.randrange(1 << 31) if seed is None else seed
+    material = Material(entries, sorted(check_generators(generators, corpus is not None)), seed=seed)
+    if corpus is not None:
+        draw_human(entries, corpus, random.Random(seed), progress)
+    for name in dict.fromkeys(generators):
+        refusals = []
+        for done, entry in enumerate(entries):
+            progress(f"Writing with {name}", done, len(entries))
+            own_seed = random.Random(f"{seed} {name} {entry.label}").getrandbits(31)
+            try:
+                entry.sentences[name] = _generate(Request.build(list(entry.keywords), generator=name, seed=own_seed))
+            except InputError as error:
+                refusals.append(f"For {examples([entry.label])}: {error.message}")
+        progress(f"Writing with {name}", len(entries), len(entries))
+        if len(refusals) == len(entries):
+            raise InputError(f"{name} answered none of the keyword sets. {refusals[0]}")
+        if refusals:
+            material.notes.append(f"{name} refused {len(refusals):,} of the keyword sets. {refusals[0]}")
+    return material
+
+
+def draw_human(entries: Sequence[Entry], corpus: Iterable[str], chance: random.Random, progress: Progress) -> None:
+    """In one pass, give each entry a sentence drawn evenly from those that contain all its keywords."""
+    by_piece = defaultdict(list)
+    for number, entry in enumerate(entries):
+        pieces = set(PIECES.findall(" ".join(entry.keywords).casefold()))
+        by_piece[max(sorted(pieces), key=len, default="")].append((number, pieces))
+    seen = [0] * len(entries)
+    for line, sentence in enumerate(corpus):
+        if line % 5000 == 0:
+            progress("Reading the corpus", line, 0)
+        if len(sentence) > limits.MAX_SENTENCE_CHARACTERS:
+            continue
+        present = {"", *PIECES.findall(sentence.casefold())}
+        for piece in sorted(present & by_piece.keys()):
+            for number, pieces in by_piece[piece]:
+                if pieces <= present and all(find_spans(sentence, entries[number].keywords, ignore_case=True)):
+                    seen[number] += 1
+                    if chance.randrange(seen[number]) == 0:
+                        entries[number].sentences[HUMAN] = sentence
+
+
+def _generate(request: Request) -> str:
+    """Waits out a busy or restarting model, so that a long job is not lost to a moment's load."""
+    for _ in range(TRIES_WHEN_BUSY - 1):
+        try:
+            return generation.generate(request).sentences[0].text
+        except UnavailableError:
+            time.sleep(SECONDS_BETWEEN_TRIES)
+    return generation.generate(request).sentences[0].text

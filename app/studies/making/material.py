@@ -1,0 +1,62 @@
+"""A study's sentences before they are stored."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+from wordweave.models.matching import find_spans
+
+
+@dataclass
+class Entry:
+    """One item, with each system's sentence for it."""
+
+    label: str
+    keywords: Sequence[str] = ()
+    prompt: str = ""
+    sentences: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def spans(self) -> dict[str, list[tuple[int, int]]]:
+        """Where each sentence has the keywords. One lenient rule serves all systems, so marks give none away."""
+        return {
+            system: [span for span in find_spans(text, self.keywords, inflect=True, ignore_case=True) if span]
+            if self.keywords
+            else []
+            for system, text in self.sentences.items()
+        }
+
+    def matchups(self, baseline: str) -> Iterator[tuple[str, str]]:
+        return (both for both in combinations(sorted(self.sentences), 2) if not baseline or baseline in both)
+
+    def is_identical(self, a: str, b: str) -> bool:
+        return self.sentences[a].split() == self.sentences[b].split()
+
+
+@dataclass
+class Material:
+    """`notes` are warnings that only the source of the sentences can give."""
+
+    entries: list[Entry]
+    systems: list[str]
+    notes: list[str] = field(default_factory=list)
+    seed: int | None = None
+    is_sample: bool = False
+
+    def sha256(self) -> str:
+        """A hash of every item and sentence, whatever their order and the file's format."""
+        lines = (
+            json.dumps([entry.label, list(entry.keywords), entry.prompt, system, text], ensure_ascii=False)
+            for entry in self.entries
+            for system, text in entry.sentences.items()
+        )
+        return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
+
+
+def examples(labels: Sequence[str], most: int = 3) -> str:
+    """The first few of some items, for a message."""
+    shown = "; ".join(f"“{label[:60]}{'…' * (len(label) > 60)}”" for label in labels[:most])
+    return shown + (f" and {len(labels) - most:,} more" if len(labels) > most else "")

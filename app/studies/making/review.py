@@ -1,0 +1,86 @@
+"""Warnings for the researcher: what is missing, and what would let a rater tell the systems apart."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean
+
+from wordweave.app.studies.making.material import Material, examples
+from wordweave.app.studies.protocol import Protocol
+
+HABITS: dict[str, Callable[[str], object]] = {
+    "puts a space before punctuation": re.compile(r"\s[.,!?;:](?!\w)|\s(?:'s|n't)\b").search,
+    "starts in lower case": lambda text: text[0].islower(),
+    "ends without punctuation": lambda text: text[-1].isalnum(),
+    "writes all in capitals": str.isupper,
+    "writes special tokens or markup": re.compile(r"</?\w+>|<\|\w+\|>|\[(?:UNK|PAD|SEP|CLS)\]|\*\*|@@|▁").search,
+    "puts spaces between Chinese characters": re.compile(r"[\u4e00-\u9fff] [\u4e00-\u9fff]").search,
+    "breaks lines": lambda text: "\n" in text,
+}
+NOTICEABLE_GAP = 0.25  # between two systems' shares of sentences with a habit
+NOTICEABLE_ALONE = 0.02  # where no other system has it at all
+NOTICEABLE_LENGTH = 2.0
+
+
+def review(material: Material) -> list[str]:
+    return [*material.notes, *_gaps(material), *_named(material), *_habits(material)]
+
+
+def review_wording(name: str, protocol: Protocol, systems: Sequence[str]) -> list[str]:
+    """Warnings about the settings, which can change after the study is made."""
+    texts = {part: getattr(protocol, part) for part in ("title", "question", "instructions", "consent")}
+    texts["name, which is in the raters' link,"] = name.replace("_", " ")
+    return [
+        f"Blinding: the study's {part} names {system}."
+        for system in systems
+        for part, text in texts.items()
+        if text != getattr(Protocol, part, None) and _mention(system).search(text)
+    ]
+
+
+def _gaps(material: Material) -> Iterator[str]:
+    total = len(material.entries)
+    for system in material.systems:
+        if missing := [entry.label for entry in material.entries if system not in entry.sentences]:
+            yield f"{system} has no sentence for {len(missing):,} of {total:,} items: {examples(missing, 10)}."
+        answered = [entry for entry in material.entries if system in entry.sentences]
+        if short := [entry.label for entry in answered if len(entry.spans[system]) < len(entry.keywords)]:
+            yield f"{system} is missing a keyword in {len(short):,} of {len(answered):,} sentences: {examples(short)}."
+
+
+def _named(material: Material) -> Iterator[str]:
+    for system in material.systems:
+        names_it = _mention(system).search
+        found = [
+            entry.label
+            for entry in material.entries
+            if names_it(entry.sentences.get(system, "")) and not names_it(" ".join([entry.prompt, *entry.keywords]))
+        ]
+        if found:
+            yield f"Blinding: {system} names itself in its sentence for {examples(found)}."
+
+
+def _mention(system: str) -> re.Pattern[str]:
+    """A system's name, however it is spaced. One as short as A counts only after a word such as "system"."""
+    name = r"[\W_]?".join(re.findall(r"[^\W\d_]+|\d+", system)) or re.escape(system)
+    if len(system) < 3 and system.isascii():
+        name = rf"(?:system|model)\W{name}"
+    return re.compile(rf"(?<![a-z0-9]){name}(?![a-z0-9])", re.IGNORECASE)
+
+
+def _habits(material: Material) -> Iterator[str]:
+    written = {
+        system: texts
+        for system in material.systems
+        if (texts := [entry.sentences[system] for entry in material.entries if system in entry.sentences])
+    }
+    for habit, has_it in HABITS.items():
+        shares = {system: fmean(bool(has_it(text)) for text in texts) for system, texts in written.items()}
+        least = min(shares, key=shares.__getitem__)
+        for system, share in shares.items():
+            alone = share >= NOTICEABLE_ALONE and sum(map(bool, shares.values())) == 1 < len(shares)
+            if alone or share - shares[least] >= NOTICEABLE_GAP:
+                yield f"Blinding: {system} {habit} in {share:.0%} of its sentences, and {least} in {shares[least]:.0%}."
+    lengths = {system: fmean(map(len, texts)) for system, texts in written.items()}
+    short, long = min(lengths, key=lengths.__getitem__), max(lengths, key=lengths.__getitem__)
+    if lengths[long] >= NOTICEABLE_LENGTH * lengths[short]:
+        yield f"Blinding: sentences from {long} are {lengths[long] / lengths[short]:.1f} times as long as {short}'s."

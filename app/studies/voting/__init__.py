@@ -1,0 +1,1 @@
+"""The raters' side of a study: entry, assignment, votes and completion."""

@@ -1,0 +1,125 @@
+"""The raters' pages. They are plain forms that need no cookie and no script."""
+
+import re
+from functools import cache
+from typing import Any
+
+from flask import Blueprint, Response, abort, current_app, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from itsdangerous import BadData, URLSafeSerializer
+
+from wordweave.app.studies.catalogue import find_study
+from wordweave.app.studies.voting import places
+from wordweave.app.studies.voting.entry import Identity, admit, check_signature, identify, known_key
+from wordweave.app.studies.voting.plan import Plan, plan_of
+from wordweave.app.studies.voting.screens import EndScreen, PairScreen, farewell
+from wordweave.app.studies.voting.turns import Answer, take_turn
+from wordweave.app.tables import Study, new_key
+from wordweave.models.errors import InputError
+
+COOKIE = "rater"
+COOKIE_SECONDS = 90 * 24 * 3600
+KEY = re.compile(r"[\w-]{22}", re.ASCII)
+NOT_A_RATER = "This personal link is not, or is no longer, part of a study."
+
+blueprint = Blueprint("rater", __name__, url_prefix="/study")
+
+
+@blueprint.after_request
+def never_cached(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@blueprint.get("/<name>", strict_slashes=False)
+def entry(name: str) -> ResponseReturnValue:
+    """Consent and instructions. It stores nothing, so a link preview takes nobody's place."""
+    study, plan = _study(name)
+    identity = identify(plan.protocol, request.args)
+    remembered = request.cookies.get(COOKIE, "")
+    key = known_key(study.id, remembered if KEY.fullmatch(remembered) else None, identity)
+    if plan.protocol.signed_url and key != remembered:
+        check_signature(request.args, plan.protocol.audience or url_for("rater.entry", name=name, _external=True))
+    if key:
+        return redirect(url_for("rater.rate", name=name, key=key), 303)
+    if study.state != "open":
+        return render_screen(plan, EndScreen(study.state))
+    if not places.has_free_place(study.id) and not places.has_lease(study.id):
+        return render_screen(plan, EndScreen("full"))
+    token = _signer("start").dumps([study.created_at, new_key(), *identity])
+    form = {"action": url_for("rater.start", name=name), "fields": {"token": token}}
+    return render_template("study/welcome.html", plan=plan, protocol=plan.protocol, form=form)
+
+
+@blueprint.post("/<name>")
+def start(name: str) -> ResponseReturnValue:
+    study, plan = _study(name)
+    created_at, key, *ids = _read_token("start")
+    if created_at != study.created_at:
+        raise InputError("This form belongs to another study. Open the study's link again.", "bad_token")
+    identity = Identity(*ids)
+    if "decline" in request.form:
+        return render_screen(plan, farewell(plan.protocol, "declined", key, identity.platform_id))
+    if study.state != "open" and not known_key(study.id, key, identity):
+        return render_screen(plan, EndScreen(study.state))
+    study_id = study.id
+    key = admit(study_id, key, identity)
+    places.release_lapsed(study_id)
+    response = make_response(redirect(url_for("rater.rate", name=name, key=key), 303))
+    return remember(response, COOKIE, key, url_for("rater.entry", name=name))
+
+
+@blueprint.route("/<name>/<key>", methods=["GET", "POST"])
+def rate(name: str, key: str) -> ResponseReturnValue:
+    """A rater's own page: whatever they should see now. Posting to it votes."""
+    answer = None
+    if request.method == "POST":
+        signed_for, step = _read_token("vote")
+        if signed_for != key:
+            raise InputError("This form belongs to another rater.", "bad_token")
+        answer = Answer(step, request.form.get("choice"), request.form.get("seconds", type=float))
+    turn = take_turn(name, key, answer) if KEY.fullmatch(key) else None
+    if turn is None:
+        abort(404, NOT_A_RATER)
+    here = url_for("rater.rate", name=name, key=key)
+    lost = turn.refused if turn.refused != "repeat" else None
+    # A browser that navigates is redirected, so that Back and Reload never offer to post again.
+    if answer and not lost and "text/html" in request.headers.get("Accept", ""):
+        return redirect(here, 303)
+    form = {"action": here, "fields": {"token": _signer("vote").dumps([key, turn.step])}}
+    return render_screen(turn.plan, turn.screen, form=form, lost=lost), 409 if lost else 200
+
+
+def render_screen(plan: Plan, screen: PairScreen | EndScreen, **context: Any) -> str:
+    template = "study/pair.html" if isinstance(screen, PairScreen) else "study/end.html"
+    return render_template(template, protocol=plan.protocol, screen=screen, **context)
+
+
+def remember(response: Response, cookie: str, key: str, path: str) -> Response:
+    """A convenience for those who come back. Nothing depends on it."""
+    response.set_cookie(cookie, key, COOKIE_SECONDS, path=path, secure=request.is_secure, httponly=True, samesite="Lax")
+    return response
+
+
+def _study(name: str) -> tuple[Study, Plan]:
+    study = find_study(name)
+    if study is None or study.kind != "paired" or study.state in ("building", "draft"):
+        abort(404, "There is no open study at this address.")
+    return study, plan_of(study.id, study.revision)
+
+
+def _signer(purpose: str) -> URLSafeSerializer:
+    return _serializer(current_app.config["SECRET_KEY"], purpose)
+
+
+@cache
+def _serializer(secret: str, purpose: str) -> URLSafeSerializer:
+    return URLSafeSerializer(secret, salt=f"wordweave.rater.{purpose}")
+
+
+def _read_token(purpose: str) -> Any:
+    try:
+        return _signer(purpose).loads(request.form.get("token", ""))
+    except BadData:
+        raise InputError("This form is damaged or out of date. Go back and reload the page.", "bad_token") from None
