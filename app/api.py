@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from wordweave.app import generation
 from wordweave.app.database import db
-from wordweave.models.errors import InputError
+from wordweave.models.errors import InputError, UnavailableError
 from wordweave.models.request import Request
 
 blueprint = Blueprint("api", __name__)
@@ -54,7 +54,7 @@ def health() -> tuple[Response, int]:
     try:
         db.session.execute(text("SELECT 1"))
         database = "ready"
-    except SQLAlchemyError:
+    except (SQLAlchemyError, UnavailableError):
         database = "unavailable"
     db.session.close()
     healthy = database == "ready"

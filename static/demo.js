@@ -26,7 +26,7 @@ async function visit(url, { body, remember = true } = {}) {
       if (remember) revealOutput();
     });
     document.title = page.title;
-    for (const id of ["in-use", "generators"]) replaceIfIdle(id, page);
+    for (const id of ["in-use", "generators", "studies"]) replaceIfIdle(id, page);
     const address = output.querySelector("#share")?.href ?? response.url;
     if (remember && address !== location.href && (response.ok || !body)) history.pushState(null, "", address);
     const sentences = [...output.querySelectorAll(".sentence")].map((sentence) => sentence.textContent);

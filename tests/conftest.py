@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 import pytest
-from benchmarks.live_server import CHROMIUM, serving
 from hypothesis import HealthCheck, settings
 
+from benchmarks.live_server import CHROMIUM, serving
 from wordweave.app import create_app
 from wordweave.app.login.password import set_password
 from wordweave.app.settings import SETTINGS

@@ -38,6 +38,7 @@ class Form:
     max_words: str = ""
     variety: str = ""
     seed: str = ""
+    again: str = ""  # set by "Write others": left to itself, a generator may always give its one best sentence
 
     @classmethod
     def read(cls, values: Mapping[str, str]) -> Self:
@@ -69,7 +70,7 @@ class Form:
 
     def fresh_link(self, **changes: Any) -> str:
         """A link to new sentences with the same options."""
-        return self.link(**{"seed": "", "auto": "", "generator": self.chosen_generator, **changes})
+        return self.link(**{"seed": "", "auto": "", "again": "", "generator": self.chosen_generator, **changes})
 
     def share_link(self, seed: int, generators: list[str]) -> str:
         """A link that repeats a result, even after a better generator has become the default."""
@@ -83,7 +84,7 @@ class Form:
             "inflect": self.is_on("inflect"),
             "ordered": self.is_on("ordered"),
             "avoid": split_typed(self.avoid),
-            "variety": self.variety or None,
+            "variety": self.variety or ("balanced" if self.again else None),
         }
         return Request.build(keywords, **(options | changes))
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from flask import Blueprint, Flask, current_app, redirect, render_template, request, stream_template
 from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
 
 from wordweave.app import generation
+from wordweave.app.database import db
 from wordweave.app.demo.form import MAX_LIST_WORDS, Form
 from wordweave.app.demo.sentences import keywords_like, pieces
 from wordweave.app.errors import status_of
@@ -15,7 +17,7 @@ from wordweave.app.studies.sample import sample_study_name
 from wordweave.models.errors import UnavailableError, WordweaveError
 from wordweave.models.fluent.pull import PullStatus, pull_status
 from wordweave.models.keywords import MAX_KEYWORDS, to_typed
-from wordweave.models.request import MAX_SENTENCES, Result
+from wordweave.models.request import LONGEST, LONGEST_MINIMUM, MAX_SENTENCES, SHORTEST, Result
 
 blueprint = Blueprint("demo", __name__)
 
@@ -45,7 +47,7 @@ def index() -> ResponseReturnValue:
     try:
         seed = form.check()
         if request.method == "POST":  # the address then repeats the result, and so do Back and Reload
-            return redirect(form.link(seed=seed), 303)
+            return redirect(form.link(seed=seed) + "#output", 303)
         if form.is_list:
             return stream_template("demo/index.html", **_page(form), rows=_rows(form, seed), seed=seed)
         result = generation.generate(form.request(form.keywords, seed=seed))
@@ -90,13 +92,18 @@ def _download() -> PullStatus | None:
     return None
 
 
-def _page(form: Form) -> dict[str, Any]:
+def _sample_study() -> str | None:
     try:
-        sample_study = sample_study_name()
-    except UnavailableError:  # sentences need no database
-        sample_study = None
+        return sample_study_name()
+    except (SQLAlchemyError, UnavailableError):  # sentences need no database
+        return None
+    finally:
+        db.session.close()  # or a long list would keep a connection from the voters
+
+
+def _page(form: Form) -> dict[str, Any]:
     generators = {generator["name"]: generator for generator in generation.describe()}  # a name may serve two languages
-    return {"form": form, "generators": generators, "sample_study": sample_study, "download": _download()}
+    return {"form": form, "generators": generators, "sample_study": _sample_study(), "download": _download()}
 
 
 @blueprint.context_processor
@@ -108,7 +115,7 @@ def _template_names() -> dict[str, Any]:
         "EXAMPLES": EXAMPLES,
         "MAX_KEYWORDS": MAX_KEYWORDS,
         "MAX_LIST_WORDS": MAX_LIST_WORDS,
-        "MAX_SENTENCES": MAX_SENTENCES,
+        "RANGES": {"n": (1, MAX_SENTENCES), "min_words": (1, LONGEST_MINIMUM), "max_words": (SHORTEST, LONGEST)},
     }
 
 

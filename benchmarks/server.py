@@ -1,0 +1,81 @@
+"""The whole server's memory and warm start, with the shipped models and, given a pulled data folder, with fluent.
+
+python benchmarks/server.py [--fluent DATA_FOLDER] [--starts 3] [--requests 10] [--workers 2]
+
+Memory is summed over every process after each generator has answered. PSS counts a shared page once in all,
+and RSS once in each process that maps it. Linux only.
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from live_server import Server, serving
+
+from wordweave.models.fluent.base import fluent_folder
+
+KEYWORDS = [["garden"], ["dog", "beach"], ["teacher", "explain", "story"], ["rain", "window", "coffee", "morning"]]
+
+
+def answer(server: Server, keywords: list[str], generator: str | None = None) -> str:
+    status, body = server.call("/api/generate", {"keywords": keywords, "generator": generator, "n": 3})
+    if status != 200:
+        raise SystemExit(f"{generator or 'The default generator'} failed on {keywords}: {body}")
+    return body["generator"]
+
+
+def time_start(data_dir: Path, workers: int) -> tuple[float, float, str]:
+    """Seconds from the command to the first HTTP answer and to the first sentences, and who wrote those."""
+    start = time.perf_counter()
+    with serving(data_dir, "--workers", str(workers)) as server:
+        listening = time.perf_counter() - start
+        generator = answer(server, KEYWORDS[1])
+        return listening, time.perf_counter() - start, generator
+
+
+def print_memory(server: Server, requests: int) -> None:
+    for generator in server.call("/api/generators")[1]:
+        if generator["ready"] and generator["language"] == "en":
+            for i in range(requests):
+                keywords = KEYWORDS[i % len(KEYWORDS)][: generator["supports"]["max_keywords"]]
+                answer(server, keywords, generator["name"])
+    family = server.family()
+    groups = {"master": family[:1], "web workers": server.workers(), "model process": [server.model_process()]}
+    for name, processes in (groups | {"whole server": family}).items():
+        memory = [process.memory_full_info() for process in processes]
+        pss, rss = sum(m.pss for m in memory) / 1e6, sum(m.rss for m in memory) / 1e6
+        print(f"  {name:<14} PSS {pss:5.0f} MB   RSS {rss:5.0f} MB")
+
+
+def measure(title: str, data_dir: Path, options: argparse.Namespace) -> None:
+    print(f"{title}, {options.workers} workers")
+    with serving(data_dir, "--workers", str(options.workers)) as server:  # this start also warms the disk cache
+        print_memory(server, options.requests)
+    listening, writing, generators = zip(
+        *(time_start(data_dir, options.workers) for _ in range(options.starts)), strict=True
+    )
+    print(
+        f"  warm start, median of {options.starts}: answers after {statistics.median(listening):.2f} s, "
+        f"first sentences ({generators[0]}) after {statistics.median(writing):.2f} s"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--fluent", type=Path, help="a data folder into which fluent has been pulled")
+    parser.add_argument("--starts", type=int, default=3)
+    parser.add_argument("--requests", type=int, default=10, help="for each generator, before memory is read")
+    parser.add_argument("--workers", type=int, default=2)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        measure("Shipped models", Path(folder), options)
+    if options.fluent:
+        with tempfile.TemporaryDirectory() as folder:
+            fluent_folder(Path(folder)).symlink_to(fluent_folder(options.fluent.resolve()))
+            measure("With fluent", Path(folder), options)
+
+
+if __name__ == "__main__":
+    main()

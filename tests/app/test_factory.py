@@ -1,0 +1,61 @@
+"""Settings, the secret key and the headers that every answer carries."""
+
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import click
+import pytest
+from flask import request
+
+from wordweave.models.errors import UnavailableError
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "wanted"),
+    [
+        ("WORDWEAVE_QUEUE", "many", "a whole number from 1 to 10000"),
+        ("WORDWEAVE_THREADS", "1", "a whole number from 2 to 256"),
+        ("WORDWEAVE_LIVE_COMPARISON", "maybe", "on or off"),
+        ("WORDWEAVE_SECRET_KEY", "hunter2", "at least 32 characters long"),
+        ("WORDWEAVE_DATA", __file__, "a folder"),
+    ],
+)
+def test_a_bad_setting_stops_the_start(make_app, name, value, wanted):
+    with pytest.raises(click.ClickException) as raised:
+        make_app(**{name: value})
+    assert raised.value.message == f"{name} must be {wanted}."
+
+
+def test_the_first_use_makes_one_private_secret_for_all_workers(make_app, data_dir, tmp_path):
+    workers = [make_app() for _ in range(4)]
+    with ThreadPoolExecutor() as pool:
+        [secret] = set(pool.map(lambda app: app.secret_key, workers))
+    assert (data_dir / "secret_key").read_text() == secret
+    assert stat.S_IMODE((data_dir / "secret_key").stat().st_mode) == 0o600
+    assert make_app(WORDWEAVE_DATA=tmp_path / "other").secret_key != secret
+
+
+def test_a_given_secret_is_used_and_not_stored(make_app, data_dir):
+    assert make_app(WORDWEAVE_SECRET_KEY="s" * 32).secret_key == "s" * 32
+    assert not data_dir.exists()
+
+
+def test_an_emptied_secret_is_never_used(app, data_dir):
+    data_dir.mkdir()
+    (data_dir / "secret_key").touch()
+    with pytest.raises(UnavailableError, match="damaged"):
+        _ = app.secret_key
+
+
+@pytest.mark.parametrize("path", ["/", "/admin/login", "/nothing", "/api/generators"])
+def test_every_answer_has_the_strict_policy(client, path):
+    policy = client.get(path).headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_only_the_admin_may_send_a_large_body(admin):
+    assert admin.post("/api/generate", data=b" " * 100_000).status_code == 413
+    with admin:
+        admin.post("/admin/logout", data=b" " * 100_000)
+        assert request.max_content_length == 50 * 2**20
