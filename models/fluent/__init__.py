@@ -1,0 +1,1 @@
+"""`fluent`: a pretrained T5, our adapter, and the shared search."""

@@ -1,0 +1,8 @@
+"""The prompt that adapters are trained on and asked with. Changing it needs a new bundle format version."""
+
+from collections.abc import Sequence
+
+
+def write_prompt(keywords: Sequence[str], *, inflect: bool, ordered: bool, words: int | None) -> str:
+    length = f"{words} word " if words else ""
+    return f"Write a {length}sentence {'about' if inflect else 'with'}{' ordered' * ordered}: {', '.join(keywords)}"

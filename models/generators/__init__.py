@@ -1,0 +1,1 @@
+"""The generators. `wordweave.models.catalogue` names them."""

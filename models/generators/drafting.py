@@ -1,0 +1,132 @@
+"""The generator interface, and the final check that stands behind every generator."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+import regex
+
+from wordweave.models.errors import InputError
+from wordweave.models.generators.spelling import Spelling
+from wordweave.models.matching import Span, find_spans, occurrences
+from wordweave.models.offensive import OFFENSIVE
+from wordweave.models.request import Request, Sentence
+from wordweave.models.search.beam import Hypothesis
+from wordweave.models.search.constraints import Tokens
+from wordweave.models.search.rules import REPEAT_PENALTY, Limits
+
+SPARE_ROUNDS = 8
+MOST_OVERLAP = 0.5  # of two results' own words, the keywords apart
+USED_WORD_PENALTY, USED_OPENING_PENALTY = 1.5, 2.0  # nats, for each earlier result that has it
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    score: float
+    tokens: Tokens
+
+    @classmethod
+    def of(cls, hypothesis: Hypothesis, spelling: Spelling) -> "Draft":
+        return cls(spelling.write(hypothesis.tokens), hypothesis.score, hypothesis.tokens)
+
+
+@dataclass
+class Attempt:
+    """One call on a generator, with what the earlier calls for this request brought."""
+
+    request: Request
+    rng: np.random.Generator
+    number: int = 0
+    earlier: list[Draft] = field(default_factory=list)  # each call's choice, or its best draft if none would do
+
+    def limits(self, spelling: Spelling, usual_minimum: int) -> Limits:
+        """The request's lengths and avoided words, and penalties that steer away from what has been written."""
+        request, is_content = self.request, spelling.alphabet.is_content
+        most = request.max_words or max(request.min_words or 0, 12, request.keyword_words) + 4 + 2 * len(
+            request.keywords
+        )
+        least = request.min_words or min(usual_minimum, max(1, most - 2))
+        used = Counter(
+            t for draft in self.earlier for t in set(draft.tokens) if is_content[t] and t not in spelling.tokens
+        )
+        openings = Counter(draft.tokens[0] for draft in self.earlier)
+        return Limits(
+            least,
+            most,
+            spelling.avoided,
+            {token: USED_WORD_PENALTY * min(count, 3) for token, count in used.items()}
+            # Or a model writes the form that it prefers, and then tacks on the one that it must: "covered ... to cover".
+            | {token: REPEAT_PENALTY for token in spelling.kin if is_content[token]},
+            {token: USED_OPENING_PENALTY * count for token, count in openings.items()},
+        )
+
+
+class Generator(Protocol):
+    def draft(self, attempt: Attempt) -> Sequence[Draft]:
+        """Candidate sentences, best first."""
+
+
+def write_sentences(generator: Generator, request: Request) -> list[Sentence]:
+    """Ask for drafts until `n` of them pass the check and differ in substance."""
+    attempt = Attempt(request, np.random.default_rng(request.seed))
+    chosen: list[Sentence] = []
+    reserve: dict[str, Sentence] = {}  # sound, but close to one of the chosen
+    while len(chosen) < request.n and attempt.number < request.n + SPARE_ROUNDS:
+        drafts = generator.draft(attempt)
+        for draft in drafts:
+            if spans := check(draft.text, request):
+                sentence = reserve.setdefault(draft.text, Sentence(draft.text, spans, round(draft.score, 4)))
+                if all(_overlap(sentence, other) <= MOST_OVERLAP for other in chosen):
+                    chosen.append(sentence)
+                    attempt.earlier.append(draft)
+                    break
+        else:
+            attempt.earlier += drafts[:1]
+        attempt.number += 1
+    chosen += [sentence for sentence in reserve.values() if sentence not in chosen][: request.n - len(chosen)]
+    if len(chosen) < request.n:
+        found = (
+            f"Only {len(chosen)} different sentences were"
+            if len(chosen) > 1
+            else "Only one sentence was"
+            if chosen
+            else "No sentence was"
+        )
+        raise InputError(f"{found} found with these keywords. {_advice(request)}", "impossible")
+    return sorted(chosen, key=lambda sentence: -sentence.score)
+
+
+def check(text: str, request: Request) -> list[Span] | None:
+    """The keywords' spans if the finished string keeps every promise, and None if not."""
+    found = find_spans(text, request.keywords, request.inflect, ordered=request.ordered)
+    spans = [span for span in found if span]
+    volunteered = (match for match in OFFENSIVE.finditer(text) if not any(a <= match.start() < b for a, b in spans))
+    sound = (
+        len(spans) == len(found)
+        and text[0].isupper()
+        and text[-1] in ".!?"
+        and (request.min_words or 0) <= len(text.split()) <= (request.max_words or len(text))
+        and not any(occurrences(text, word, ignore_case=True) for word in request.avoid)
+        and not any(volunteered)
+    )
+    return spans if sound else None
+
+
+def _overlap(one: Sentence, other: Sentence) -> float:
+    """The share of the shorter sentence's own words that the other has too."""
+    a, b = _own_words(one), _own_words(other)
+    return len(a & b) / min(len(a), len(b)) if a and b else float(a == b)
+
+
+def _own_words(sentence: Sentence) -> set[str]:
+    words = regex.finditer(r"\p{Han}|[\w--\p{Han}]+", sentence.text.lower(), regex.V1)
+    return {word[0] for word in words if not any(a <= word.start() < b for a, b in sentence.spans)} - {"a", "an", "the"}
+
+
+def _advice(request: Request) -> str:
+    if request.max_words or request.min_words:
+        return "The length leaves too little room: widen it."
+    return "Avoid fewer words." if request.avoid else "Try fewer or shorter keywords, or another generator."

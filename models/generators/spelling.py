@@ -1,0 +1,122 @@
+"""Keywords into a model's tokens, and its tokens back into a sentence with the keywords as typed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import regex
+
+from wordweave.models.inflection import phrase_forms
+from wordweave.models.matching import occurrences, opening_form
+from wordweave.models.request import Request
+from wordweave.models.search.alphabet import Alphabet
+from wordweave.models.search.constraints import Constraints, Phrase, Tokens
+
+# A word, and the comma or stop after it. The stop of an abbreviation belongs to the word.
+_WORD = regex.compile(r"(?P<word>(?:\p{L}\.){2,}|(?:Mrs?|Ms|Dr|St|etc|vs)\.|.+?)(?P<mark>[,.!?]?)")
+
+
+class Speller(Protocol):
+    alphabet: Alphabet
+    cased_openings: bool  # whether the model itself writes the capital at the start of a sentence
+
+    def exact(self, word: str) -> Tokens | None:
+        """The tokens that spell a space and this word, if there are any."""
+
+    def stand_ins(self, word: str) -> Iterator[Tokens]:
+        """Words for the model to write in its place, best first, and more than a request can use up."""
+
+
+class Spelling:
+    """One request's keywords in one model's tokens."""
+
+    def __init__(self, speller: Speller, request: Request) -> None:
+        self.alphabet, self._speller = speller.alphabet, speller
+        self._marks = {self.alphabet.pieces[token]: (token,) for token in self.alphabet.punctuation}
+        self._typed: dict[Tokens, list[str]] = {}  # the phrases that hold stand-ins: what to write for each token
+        forms = [self._forms(keyword, request) for keyword in request.keywords]
+        self.avoided = [
+            tokens
+            for word in request.avoid
+            for form in (phrase_forms(word) if request.inflect else [word])
+            for text in {form, form.lower(), form.capitalize()}
+            if (tokens := self._exact_phrase(text))
+        ]
+        words = [_split(word)[0] for texts in forms for text in texts for word in text.split(" ")]
+        self._words = {word: tokens for word in words if (tokens := speller.exact(word))}
+        self.phrases = [self._phrases(texts) for texts in forms]
+        self.tokens = {token for phrases in self.phrases for phrase in phrases for token in phrase.tokens}
+        self._ordered = request.ordered
+        every_form = (self._exact_phrase(form) for keyword in request.keywords for form in phrase_forms(keyword))
+        self.kin = {tokens[0] for tokens in every_form if tokens and len(tokens) == 1}  # keywords' one-token forms
+
+    def constraints(self) -> Constraints:
+        return Constraints(self.phrases, self.alphabet.joins, self._ordered)
+
+    def as_read(self, keyword: int) -> str:
+        """The keyword as the model sees it, stand-ins and all."""
+        return "".join(self.alphabet.pieces[token] for token in self.phrases[keyword][0].tokens).strip()
+
+    def write(self, tokens: Sequence[int]) -> str:
+        pieces = [self.alphabet.pieces[token] for token in tokens]
+        for phrase, typed in self._typed.items():
+            for start in range(len(tokens) - len(phrase)):
+                end = start + len(phrase)
+                if tuple(tokens[start:end]) == phrase and not self.alphabet.joins[tokens[end]]:
+                    pieces[start:end] = typed
+        pieces = [piece for piece in pieces if piece]
+        if len(pieces) > 1 and pieces[-2].endswith(".") and pieces[-1] == ".":  # "in the U.S."
+            pieces.pop()
+        first, space, rest = "".join(pieces).strip().partition(" ")
+        return opening_form(first) + space + rest
+
+    def _forms(self, keyword: str, request: Request) -> list[str]:
+        """The keyword, then those of its other forms that the model can spell and the request allows."""
+        others = phrase_forms(keyword)[1:] if request.inflect else []
+        allowed = (
+            form for form in others if not any(occurrences(form, word, ignore_case=True) for word in request.avoid)
+        )
+        return [keyword, *(form for form in allowed if self._exact_phrase(form))]
+
+    def _phrases(self, texts: list[str]) -> list[Phrase]:
+        phrases = [self._phrase(text) for text in texts]
+        for text, inner in zip(texts, list(phrases), strict=True):
+            # A sentence starts with a capital, so "iPhone" or "東京" does not come first.
+            if opening_form(text)[0].isupper():
+                capital = self._exact_phrase(opening_form(text)) if self._speller.cased_openings else None
+                tokens = capital or inner.tokens
+                phrases.append(Phrase(tokens, self._word_starts(tokens), opening=True))
+        return phrases
+
+    def _phrase(self, text: str) -> Phrase:
+        tokens: Tokens = ()
+        typed: list[str] = []
+        for word, mark in map(_split, text.split(" ")):
+            if word not in self._words:
+                taken = {*self._words.values(), *self.avoided}
+                self._words[word] = next(other for other in self._speller.stand_ins(word) if other not in taken)
+            own = self._words[word] + self._marks.get(mark, ())
+            tokens += own
+            typed += [f" {word}{mark}", *[""] * (len(own) - 1)]
+        if "".join(self.alphabet.pieces[token] for token in tokens) != f" {text}":
+            self._typed[tokens] = typed
+        return Phrase(tokens, self._word_starts(tokens))
+
+    def _exact_phrase(self, text: str) -> Tokens | None:
+        words = [self._speller.exact(word) for word in text.split(" ")]
+        return tuple(token for word in words for token in word or ()) if all(words) else None
+
+    def _word_starts(self, tokens: Tokens) -> Tokens:
+        return tuple(int(self.alphabet.starts_word[token]) for token in tokens)
+
+
+def _split(word: str) -> tuple[str, str]:
+    match = _WORD.fullmatch(word)
+    assert match is not None
+    return match["word"], match["mark"]
+
+
+def starts_with_vowel(word: str) -> bool:
+    """A stand-in must agree with its word on this, or the model would choose the wrong one of "a" and "an"."""
+    return bool(
+        regex.match(r"(?i)(?!uni|us[aeu]|ur[aei]|ut[eio]|eu|one\b)[aeiouáàâäéèêíîóôöúü8]|hour|hon[eo]|heir", word)
+    )

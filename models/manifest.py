@@ -1,0 +1,55 @@
+"""A bundle's manifest: enough to list its generators without loading it."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordweave.models.errors import UnavailableError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: str  # the recipe that made it: "bf-mle" or "adapter"
+    language: str
+    architecture: dict[str, Any]
+    recipe: dict[str, Any] = field(default_factory=dict)
+    corpus: dict[str, Any] = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)
+
+    def write(self, folder: Path) -> None:
+        """Call last: a folder is a bundle from the moment that it has a manifest."""
+        write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, **asdict(self)}, indent=2)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        try:
+            fields = json.loads((folder / MANIFEST).read_bytes())
+            if fields.pop("format_version") > FORMAT_VERSION:
+                raise UnavailableError(f"The bundle {folder.name!r} needs a newer Wordweave.", "damaged_bundle")
+            manifest = cls(**fields)
+            if not (isinstance(manifest.kind, str) and isinstance(manifest.language, str)):
+                raise TypeError("kind and language must be text")
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise damaged(folder, error) from error
+        return manifest
+
+
+def damaged(folder: Path, cause: Exception) -> UnavailableError:
+    detail = f"{Path(cause.filename).name} cannot be read" if isinstance(cause, OSError) and cause.filename else cause
+    return UnavailableError(f"The bundle {folder.name!r} is damaged: {str(detail).splitlines()[0]}", "damaged_bundle")
+
+
+def write_json(path: Path, value: object, indent: int | None = None) -> None:
+    write_whole(path, (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write so that a reader, or a run that follows a crash, sees all of the file or none of it."""
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,21 @@
+"""Slurs and obscenities, which a sentence may hold only where the user typed them.
+
+Innocent homographs that are mostly used as insults or obscenities are listed too: the cost of never volunteering
+"cock" is small. Plain words for groups of people and for the body are not.
+"""
+
+import regex
+
+_PATTERNS = r"""
+    \w*fuck\w* \w*shit(?:s|e|ty|tier|tiest|ting|ted|head\w*|hole\w*|load\w*|less)? shat \w*bitch\w* cunt\w* twats?
+    (?:dumb|jack|smart|bad|fat)?ass(?:es|holes?|hats?)? arse(?:s|holes?)? bastards? bollocks bugger(?:s|ed|ing|y)?
+    (?:god)?dam(?:n|ned|nit|mit) crap(?:s|py|ped|ping)? piss(?:es|ed|ing)? wank\w* tossers? douche\w* turds?
+    cock(?:s|suck\w*)? dick(?:s|heads?)? pricks? puss(?:y|ies) tits? titt(?:y|ies) boob(?:s|ies)? boners? cum(?:s|ming)?
+    jizz\w* blowjobs? handjobs? dildos? horny milfs? porn\w* masturbat\w* orgasm\w* org(?:y|ies) slut\w* whor(?:es?|ing)
+    skank\w* hookers? rap(?:e|es|ed|ing|ists?) nigg\w* negro(?:es|s|id)? coons? dark(?:y|ie|ies) sambos? jigaboos?
+    chinks? chinam[ae]n gooks? japs? pakis? spics? wetbacks? beaners? kikes? yids? wops? dagos? krauts? polacks? wogs?
+    (?:rag|towel)heads? redskins? squaws? injuns? honk(?:y|ies) g[iy]ps(?:y|ies) kaffirs? cool(?:ie|ies) mulatto\w*
+    fag(?:s|gy|gots?)? dykes? homos poof(?:s|ters?) trann(?:y|ies) shemales? retard(?:s|ed)? spaz\w* spastics? midgets?
+    mongoloids? wtf stfu
+"""
+OFFENSIVE = regex.compile(rf"\b(?:{'|'.join(_PATTERNS.split())})\b", regex.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Searches, written once against a step model. They need only numpy."""

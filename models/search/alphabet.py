@@ -1,0 +1,60 @@
+"""What each token of a vocabulary can do in a sentence, worked out once so that a search never looks at strings."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+import numpy as np
+
+
+class Kind(Enum):
+    WORD = auto()  # " dog": starts a word
+    SUFFIX = auto()  # "s": carries one on
+    CLITIC = auto()  # "'s", "%": ends one
+    LINK = auto()  # "-", "'": needs a suffix next
+    SPACE = auto()  # " ", " $": starts a word, and needs a suffix next
+    COMMA = auto()
+    STOP = auto()
+    OTHER = auto()  # quotes, brackets, special tokens: written only as part of a keyword
+
+
+_KINDS = {
+    Kind.WORD: r" [^\W_]+(?:[-'][^\W_]+|(?<=\d)[.,:]\d+)*| Mrs?\.",
+    Kind.SUFFIX: r"[^\W_]+",
+    Kind.CLITIC: r"'s|%",
+    Kind.LINK: r"[-']",
+    Kind.SPACE: r" \$?",
+    Kind.COMMA: r",",
+    Kind.STOP: r"[.!?]",
+}
+# Repeating any other word, or a hyphen, costs something.
+_FUNCTION_WORD = re.compile(
+    r" (?:an?|the|of|to|in|on|at|and|is|are|was|i|you|s?he|it|we|they|his|her|my|your|their)", re.I
+)
+
+
+class Alphabet:
+    def __init__(
+        self, pieces: Sequence[str], is_banned: Callable[[str], object], loop_length: int, tokens_per_word: int
+    ) -> None:
+        """No run of `loop_length` tokens may occur twice. `tokens_per_word` is a generous average."""
+        self.pieces, self.loop_length, self.tokens_per_word = pieces, loop_length, tokens_per_word
+        pattern = re.compile("|".join(f"(?P<{kind.name}>{text})" for kind, text in _KINDS.items()))
+        self.kinds = [Kind[str(match.lastgroup)] if (match := pattern.fullmatch(p)) else Kind.OTHER for p in pieces]
+        self.starts_word = [piece.startswith(" ") for piece in pieces]
+        self.joins = [not re.match(r" |[,.!?]?$", piece) for piece in pieces]
+        self.is_content = [
+            piece == "-" or (kind is Kind.WORD and not _FUNCTION_WORD.fullmatch(piece))
+            for kind, piece in zip(self.kinds, pieces, strict=True)
+        ]
+        self.stops = [token for token, kind in enumerate(self.kinds) if kind is Kind.STOP]
+        self.punctuation = [token for token, kind in enumerate(self.kinds) if kind in (Kind.STOP, Kind.COMMA)]
+        self._codes = np.array([0 if is_banned(p) else kind.value for kind, p in zip(self.kinds, pieces, strict=True)])
+        self._masks: dict[tuple[Kind, ...], np.ndarray] = {}
+
+    def mask(self, *kinds: Kind) -> np.ndarray:
+        """0 for the tokens of these kinds that are not banned, and -inf for the rest."""
+        if kinds not in self._masks:
+            allowed = np.isin(self._codes, [kind.value for kind in kinds])
+            self._masks[kinds] = np.where(allowed, 0, -np.inf).astype(np.float32)
+        return self._masks[kinds]

@@ -1,0 +1,111 @@
+"""Beam search for several problems in one batch. Each keeps its own rules, beam and random state."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from wordweave.models.search.constraints import Progress, Tokens
+from wordweave.models.search.step import State, StepModel
+from wordweave.models.vocabulary import END, START
+
+
+class Hypothesis(NamedTuple):
+    tokens: Tokens
+    log_probability: float  # the model's own, forced tokens included
+    priority: float  # the same, less the rules' penalties
+    luck: float  # the sum of the noise that it has drawn
+    words: int
+    progress: Progress
+    row: int  # its parent's place in the batch
+
+    @property
+    def score(self) -> float:
+        return self.log_probability / len(self.tokens)
+
+    @property
+    def merit(self) -> float:
+        """What finished sentences are ranked by. The raw total would favour fragments."""
+        return self.priority / len(self.tokens)
+
+
+class Rules(Protocol):
+    """What may be written. `wordweave.models.search.rules` has ours."""
+
+    start: Progress
+
+    def choices(self, hypothesis: Hypothesis) -> tuple[np.ndarray | None, Sequence[int]]:
+        """A mask of 0 and -inf over the tokens that may be chosen freely, and tokens to try whatever their odds."""
+
+    def extend(self, hypothesis: Hypothesis, token: int, wanted: bool) -> tuple[float, int, Progress] | None:
+        """The token's penalty, and the word count and progress after it; or None if it leads to no allowed sentence."""
+
+
+Allocation = Callable[[list[Hypothesis], int], list[Hypothesis]]  # (candidates best first, width) -> the next beam
+
+
+def best_first(candidates: list[Hypothesis], width: int) -> list[Hypothesis]:
+    return candidates[:width]
+
+
+@dataclass
+class Problem:
+    """With a width of 1, `noise` is the temperature of top-k sampling (by the Gumbel-max trick)."""
+
+    rules: Rules
+    width: int
+    allocate: Allocation = best_first
+    noise: float = 0.0
+    rng: np.random.Generator | None = None
+
+    @property
+    def choices_a_row(self) -> int:
+        return max(self.width, 30 if self.width == 1 and self.noise else 6)
+
+
+def beam_search(model: StepModel[State], state: State, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
+    """Each problem's finished hypotheses, best first. `state` has one row a problem."""
+    beams = [[Hypothesis((), 0.0, 0.0, 0.0, 0, problem.rules.start, row)] for row, problem in enumerate(problems)]
+    finished: list[list[Hypothesis]] = [[] for _ in problems]
+    while live := [hypothesis for beam in beams for hypothesis in beam]:
+        state = model.reorder(state, [hypothesis.row for hypothesis in live])
+        log_probabilities, state = model.step(state, [h.tokens[-1] if h.tokens else START for h in live])
+        rows = iter(enumerate(log_probabilities))
+        for index, problem in enumerate(problems):
+            candidates = [child for parent in beams[index] for child in _children(problem, parent, *next(rows))]
+            beams[index] = _next_beam(problem, candidates, finished[index])
+    return [sorted(done, key=lambda hypothesis: -hypothesis.merit) for done in finished]
+
+
+def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities: np.ndarray) -> Iterable[Hypothesis]:
+    mask, wanted = problem.rules.choices(parent)
+    free = [] if mask is None else _top(log_probabilities + mask, problem.choices_a_row)
+    tokens = list(dict.fromkeys([*wanted, *free]))
+    noise = (
+        problem.rng.gumbel(0, problem.noise, len(tokens)) if problem.rng and problem.noise else np.zeros(len(tokens))
+    )
+    for token, value, luck in zip(tokens, log_probabilities[tokens].tolist(), noise.tolist(), strict=True):
+        if outcome := problem.rules.extend(parent, token, token in wanted):
+            penalty, words, progress = outcome
+            total, priority = parent.log_probability + value, parent.priority + value - penalty
+            yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row)
+
+
+def _top(values: np.ndarray, count: int) -> list[int]:
+    """The places of the `count` largest finite values, largest first."""
+    floor = -np.inf
+    if len(values) > 64 * count:  # The smallest of `count` blocks' maxima rules out nearly everything, without a sort.
+        floor = values[: len(values) // count * count].reshape(-1, count).T.copy().max(axis=1).min()
+    places = np.flatnonzero(values >= floor if floor > -np.inf else values > floor)
+    return places[np.argsort(-values[places], kind="stable")[:count]].tolist()
+
+
+def _next_beam(problem: Problem, candidates: list[Hypothesis], finished: list[Hypothesis]) -> list[Hypothesis]:
+    candidates.sort(key=lambda hypothesis: -hypothesis.priority - hypothesis.luck)
+    beam = problem.allocate(candidates, problem.width)
+    finished += [hypothesis for hypothesis in beam if hypothesis.tokens[-1] == END]
+    beam = [hypothesis for hypothesis in beam if hypothesis.tokens[-1] != END]
+    if beam and len(finished) >= problem.width and max(h.merit for h in beam) < max(h.merit for h in finished):
+        return []
+    return beam

@@ -1,0 +1,16 @@
+"""The one interface through which a search sees a network."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+State = TypeVar("State")
+
+
+class StepModel(Protocol[State]):
+    def step(self, state: State, tokens: Sequence[int]) -> tuple[np.ndarray, State]:
+        """Read one token a row. Return the next token's log-probabilities, (rows, vocabulary), and the new state."""
+
+    def reorder(self, state: State, rows: Sequence[int]) -> State:
+        """The state of these rows, which may repeat."""

@@ -1,0 +1,27 @@
+"""The tokens that a bundle's networks know."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+Unit = Literal["word", "character"]
+
+START, END, UNKNOWN = 0, 1, 2  # T5 numbers them the same way, and the searches rely on that
+SPECIAL_COUNT = 3
+
+
+class Vocabulary:
+    """Pieces of text by id, most frequent first. A piece carries the space that comes before it, as in " dog".
+
+    The special tokens have ids and no text, so nothing that a user types can be taken for one.
+    """
+
+    def __init__(self, pieces: Sequence[str], unit: Unit) -> None:
+        self.unit = unit
+        self.pieces = [""] * SPECIAL_COUNT + list(pieces)
+        self.ids = {piece: index for index, piece in enumerate(pieces, SPECIAL_COUNT)}
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def encode(self, pieces: Iterable[str]) -> list[int]:
+        return [self.ids.get(piece, UNKNOWN) for piece in pieces]

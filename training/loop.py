@@ -1,0 +1,133 @@
+"""The training loop that every recipe shares: schedule, progress, best dev checkpoint, resuming."""
+
+import json
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from wordweave.models.manifest import write_whole
+from wordweave.training.presets import Schedule
+from wordweave.training.progress import Progress
+
+Batch = TypeVar("Batch")
+
+CHECKS = 12  # dev evaluations in a run
+SECONDS_BETWEEN_CHECKPOINTS = 60
+WARM_UP = 0.02
+GRADIENT_CLIP = 5.0  # element-wise, as in Liu et al.
+
+
+@dataclass
+class Task(Generic[Batch]):
+    model: nn.Module
+    epoch: Callable[[int], Sequence[Batch]]  # the same batches whenever it is given the same number
+    dev: Sequence[Batch]
+    loss: Callable[[Batch], tuple[Tensor, int]]  # summed over tokens, and how many there were
+
+    def perplexity(self, batches: Sequence[Batch]) -> float:
+        self.model.eval()
+        with torch.no_grad():
+            losses, counts = zip(*map(self.loss, batches), strict=True)
+        return math.exp(sum(map(float, losses)) / sum(counts))
+
+
+@dataclass
+class Position:
+    epoch: int = 0
+    batch: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    done: float = 0.0  # the share of the schedule
+    dev_perplexity: float = math.inf
+
+    def figures(self) -> dict[str, float]:
+        return {
+            "steps": self.steps,
+            "minutes": round(self.seconds / 60, 1),
+            "dev_perplexity": round(self.dev_perplexity, 2),
+        }
+
+
+def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, label: str, seed: int) -> Position:
+    """Train from `checkpoint`, or from the start if there is none, and leave the best weights on dev in the model."""
+    parameters = {name: p for name, p in task.model.named_parameters() if p.requires_grad}
+    optimizer = torch.optim.AdamW(
+        parameters.values(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
+    )
+    at, best = _restore(checkpoint, parameters, optimizer) if checkpoint.exists() else (Position(), {})
+    saved_at, batches = at.seconds, task.epoch(at.epoch)
+    with Progress(label, at.done) as progress:
+        while at.done < 1:
+            started = time.monotonic()
+            torch.manual_seed(seed + at.steps)  # dropout repeats after a resume
+            optimizer.param_groups[0]["lr"] = schedule.learning_rate * _rate(at.done)
+            task.model.train()
+            loss, tokens = task.loss(batches[at.batch])
+            optimizer.zero_grad()
+            (loss / schedule.batch_size).backward()  # not by tokens: batches of short sentences would count for more
+            nn.utils.clip_grad_value_(parameters.values(), GRADIENT_CLIP)
+            optimizer.step()
+
+            checks_before = int(at.done * CHECKS)
+            at.steps, at.batch, at.seconds = at.steps + 1, at.batch + 1, at.seconds + time.monotonic() - started
+            by_clock = at.seconds / (60 * schedule.minutes) if schedule.minutes else 0
+            at.done = min(1.0, max((at.epoch + at.batch / len(batches)) / schedule.epochs, by_clock))
+            if at.batch == len(batches):
+                at.epoch, at.batch, batches = at.epoch + 1, 0, task.epoch(at.epoch + 1)
+            checking = int(at.done * CHECKS) > checks_before
+            if checking:
+                perplexity = task.perplexity(task.dev)
+                if perplexity < at.dev_perplexity:
+                    at.dev_perplexity, best = perplexity, {name: p.detach().clone() for name, p in parameters.items()}
+            if checking or at.seconds - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                _save(checkpoint, parameters, optimizer, at, best)
+                saved_at = at.seconds
+            progress.update(
+                at.done, f"step {at.steps}, loss {loss.item() / tokens:.2f}, best dev {at.dev_perplexity:.2f}"
+            )
+    task.model.load_state_dict(best, strict=False)
+    return at
+
+
+def _rate(done: float) -> float:
+    """A short warm-up, a plateau, then a straight line down to nearly nothing."""
+    return max(0.02, min(done / WARM_UP, 1.0, (1 - done) / 0.7))
+
+
+def _save(
+    path: Path,
+    parameters: dict[str, nn.Parameter],
+    optimizer: torch.optim.Optimizer,
+    at: Position,
+    best: dict[str, Tensor],
+) -> None:
+    tensors = {f"best/{name}": value for name, value in best.items()}
+    for name, parameter in parameters.items():
+        tensors[f"now/{name}"] = parameter.detach()
+        tensors |= {f"{key}/{name}": value for key, value in optimizer.state[parameter].items()}
+    write_whole(path, save(tensors, metadata={"position": json.dumps(asdict(at))}))
+
+
+def _restore(
+    path: Path, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer
+) -> tuple[Position, dict[str, Tensor]]:
+    tensors, best = load_file(path), {}
+    for key, value in tensors.items():
+        group, name = key.split("/")
+        parameter = parameters[name]
+        if group == "now":
+            parameter.data.copy_(value)
+        elif group == "best":
+            best[name] = value.clone()
+        else:
+            optimizer.state[parameter][group] = value.to(parameter.device, copy=True)
+    with safe_open(path, "pt") as file:
+        return Position(**json.loads(file.metadata()["position"])), best
