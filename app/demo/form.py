@@ -39,6 +39,7 @@ class Form:
     variety: str = ""
     seed: str = ""
     again: str = ""  # set by "Write others": left to itself, a generator may always give its one best sentence
+    besides: str = ""  # set by "More like this": the sentence that should not come back
 
     @classmethod
     def read(cls, values: Mapping[str, str]) -> Self:
@@ -47,10 +48,7 @@ class Form:
     @cached_property
     def words(self) -> list[str]:
         """How the text was read, whether or not it is within the limits."""
-        try:
-            return split_typed(self.keywords)
-        except InputError:
-            return []
+        return split_typed(self.keywords)
 
     @property
     def is_list(self) -> bool:
@@ -70,7 +68,8 @@ class Form:
 
     def fresh_link(self, **changes: Any) -> str:
         """A link to new sentences with the same options."""
-        return self.link(**{"seed": "", "auto": "", "again": "", "generator": self.chosen_generator, **changes})
+        cleared = dict.fromkeys(("seed", "auto", "again", "besides"), "")
+        return self.link(**{**cleared, "generator": self.chosen_generator, **changes})
 
     def share_link(self, seed: int, generators: list[str]) -> str:
         """A link that repeats a result, even after a better generator has become the default."""

@@ -1,7 +1,7 @@
 """The demo's routes. The page is whole without JavaScript; the two under /demo/ are parts that its script refreshes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flask import Blueprint, Flask, current_app, redirect, render_template, request, stream_template
@@ -50,10 +50,19 @@ def index() -> ResponseReturnValue:
             return redirect(form.link(seed=seed) + "#output", 303)
         if form.is_list:
             return stream_template("demo/index.html", **_page(form), rows=_rows(form, seed), seed=seed)
-        result = generation.generate(form.request(form.keywords, seed=seed))
+        result = _sentences(form, seed)
     except WordweaveError as error:
         return render_template("demo/index.html", **_page(form), problem=error), *status_of(error)
     return render_template("demo/index.html", **_page(form), result=result)
+
+
+def _sentences(form: Form, seed: int) -> Result:
+    wanted = form.request(form.keywords, seed=seed)
+    if not form.besides:
+        return generation.generate(wanted)
+    result = generation.generate(replace(wanted, n=min(wanted.n + 1, MAX_SENTENCES)))
+    others = [sentence for sentence in result.sentences if sentence.text != form.besides]
+    return replace(result, sentences=others[: wanted.n] or result.sentences)
 
 
 def _rows(form: Form, seed: int) -> Iterator[Row]:

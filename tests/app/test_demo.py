@@ -64,6 +64,7 @@ def test_more_like_this_keeps_a_phrase_of_the_sentence(client):
     [phrase] = chips(more)
     assert "garden" in phrase != "garden"
     assert all(phrase.lower() in sentence.lower() for sentence in [sentences(page)[0], *sentences(more)])
+    assert len(set(sentences(more)) - {sentences(page)[0]}) == 3
 
 
 def test_write_others_gives_other_sentences(client):
