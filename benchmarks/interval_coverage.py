@@ -4,22 +4,13 @@ python benchmarks/interval_coverage.py [--studies N]
 """
 
 import argparse
-from itertools import combinations
 
 import numpy as np
-from scipy.special import ndtr
+from error_rates import coverage, false_winners
 from simulated_votes import simulated_votes
 
 from wordweave.training.statistics import analyse, bradley_terry
-from wordweave.training.statistics.clustering import LEVEL, holm
-from wordweave.training.statistics.simulation import (
-    Layout,
-    Population,
-    analyse_scores,
-    deal,
-    simulate_scores,
-    to_scores,
-)
+from wordweave.training.statistics.simulation import Population, deal
 
 MARGIN = 0.3
 USUAL = Population(item_sd=1, rater_sd=0.3, ties=0.2)
@@ -33,39 +24,6 @@ DESIGNS = {  # items, raters, votes a pair
     "50 x 50, independent votes": ((50, 50, 50), Population(0, 0, 0.2)),
     "20 x 5, rater effects 1, item effects 0.3": ((20, 5, 5), Population(0.3, 1, 0.2)),
 }
-BATCH = 200
-
-
-def naive_error(scores):
-    return scores.std(axis=1, ddof=1) / np.sqrt(scores.shape[1])
-
-
-def coverage(layout: Layout, population: Population, studies: int, random) -> tuple[float, float]:
-    """The shares of our intervals, and of those that take votes as independent, that hold the true margin."""
-    held = []
-    for done in range(0, studies, BATCH):
-        scores = simulate_scores(population, layout, MARGIN, min(BATCH, studies - done), random)
-        margins = analyse_scores(layout, scores)
-        ours = (margins.low <= MARGIN) & (margins.high >= MARGIN)
-        held.append([ours, np.abs(margins.mean - MARGIN) <= 1.96 * naive_error(scores)])
-    return tuple(np.concatenate(held, axis=1).mean(1))
-
-
-def false_winners(layout: Layout, population: Population, studies: int, random) -> tuple[float, float]:
-    """The shares of studies of four equal systems that declare any winner, with Holm's correction both times."""
-    first, second = np.array(list(combinations(range(4), 2))).T
-    declared = []
-    for done in range(0, studies, BATCH):
-        size = min(BATCH, studies - done)
-        quality = sum(  # (studies, systems, votes)
-            random.normal(0, deviation / 2**0.5, (size, 4, index.max() + 1))[..., index]
-            for index, deviation in ((layout.item, population.item_sd), (layout.rater, population.rater_sd))
-        )
-        lead = (quality[:, first] - quality[:, second]).reshape(size * 6, -1)
-        scores = to_scores(lead + random.standard_normal(lead.shape), population)
-        naive = 2 * ndtr(-np.abs(scores.mean(1)) / naive_error(scores))
-        declared.append([(holm(p.reshape(size, 6)) < LEVEL).any(1) for p in (analyse_scores(layout, scores).p, naive)])
-    return tuple(np.concatenate(declared, axis=1).mean(1))
 
 
 def strength_coverage(design, studies: int) -> float:
@@ -89,7 +47,8 @@ def main():
     for seed, (name, (design, population)) in enumerate(DESIGNS.items()):
         random = np.random.default_rng(seed)
         layout = deal(*design, random)
-        held, declared = (measure(layout, population, studies, random) for measure in (coverage, false_winners))
+        held = coverage(population, layout, MARGIN, studies, random)
+        declared = false_winners(population, layout, studies, random)
         print(f"{name:44}{held[0]:8.1%}{held[1]:8.1%}{declared[0]:14.1%}{declared[1]:8.1%}", flush=True)
     print(f"Bradley-Terry intervals that hold the true strength, in {studies // 20} studies of four systems:")
     for name, (design, _) in list(DESIGNS.items())[:3]:

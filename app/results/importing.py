@@ -1,14 +1,13 @@
 """Votes from a file into a study: all of them or none, and never the same ones twice."""
 
 import hashlib
-import marshal
+import json
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO
 
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -93,10 +92,10 @@ def _sift(reader: VoteReader, stored: StoredVotes | None, spool: IO[bytes]) -> O
         outcome.checks += row.pair_kind != "compare"
         batch.append((row.item, rater, *row[2:], fingerprint))
         if len(batch) == BATCH_ROWS:
-            marshal.dump(batch, spool)
+            spool.write(json.dumps(batch).encode() + b"\n")
             batch = []
-    marshal.dump(batch, spool)
-    marshal.dump([], spool)
+    if batch:
+        spool.write(json.dumps(batch).encode() + b"\n")
     return outcome
 
 
@@ -135,7 +134,8 @@ def _store(name: str, stored: StoredVotes | None, batch: VoteImport, spool: IO[b
         number = batch.id
     earlier = [each.id for each in stored.imports] if stored else []
     try:
-        for rows in _spooled(spool):
+        spool.seek(0)
+        for rows in map(json.loads, spool):
             records = [dict(zip(_STORED, row, strict=True), import_id=number) for row in rows]
             with writing() as session:
                 session.connection().execute(insert(ImportedVote), records)
@@ -143,12 +143,6 @@ def _store(name: str, stored: StoredVotes | None, batch: VoteImport, spool: IO[b
     except BaseException:
         _discard(number)
         raise
-
-
-def _spooled(spool: IO[bytes]) -> Iterator[list[tuple[Any, ...]]]:
-    spool.seek(0)
-    while rows := marshal.load(spool):
-        yield rows
 
 
 def _publish(name: str, number: int, earlier: list[int]) -> None:

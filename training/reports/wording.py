@@ -76,8 +76,9 @@ def exclusions(report: Report) -> str:
     """What was left out, or nothing."""
     raters = report.results.excluded_raters
     parts = [f"{count(len(raters), 'rater')} ({count(sum(r.votes for r in raters), 'vote')})"] if raters else []
-    parts += [f"the system {system.name} ({count(system.votes, 'vote')})" for system in report.results.excluded_systems]
-    return f"The analysis excludes {', '.join(parts)}." if parts else ""
+    if systems := [f"{system.name} ({count(system.votes, 'vote')})" for system in report.results.excluded_systems]:
+        parts.append(f"the system{'s' * (len(systems) > 1)} {', '.join(systems)}")
+    return f"The analysis excludes {' and '.join(parts)}." if parts else ""
 
 
 def changed_verdicts(report: Report) -> str:

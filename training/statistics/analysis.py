@@ -9,7 +9,7 @@ from wordweave.models.errors import InputError
 from wordweave.training.reading.votes import KINDS, MAX_SYSTEMS, ON_REQUEST
 from wordweave.training.statistics.agreement import krippendorff_alpha, side_bias
 from wordweave.training.statistics.contrasts import find_contrasts, with_sentences
-from wordweave.training.statistics.pairs import compare_pairs, pair_notes
+from wordweave.training.statistics.pairs import FEW_ITEMS, FEW_RATERS, compare_pairs, pair_notes
 from wordweave.training.statistics.ranking import rank_systems
 from wordweave.training.statistics.records import Checks, Estimates, ExcludedRater, ExcludedSystem, Results, Seconds
 from wordweave.training.statistics.votes import Votes, checked, encode, refuse
@@ -84,10 +84,14 @@ def _known(asked: Collection[str], present: set[str], what: str) -> list[str]:
 def _estimate(votes: Votes) -> Estimates:
     pairs, ranking, alpha, bias = compare_pairs(votes), rank_systems(votes), krippendorff_alpha(votes), side_bias(votes)
     notes = [*pair_notes(pairs), *ranking.notes]
+    if ranking.resamples and (len(votes.items) < FEW_ITEMS or votes.rater_count < FEW_RATERS):
+        notes.append("With so few clusters, the intervals of the strengths and of side bias are rough too.")
     if not len(votes):
         notes.append("There are no votes to count, so nothing can be estimated.")
     elif alpha is None:
-        cause = "no two raters chose a winner for the same pair" if votes.score.any() else "every vote is a tie"
+        cause = (
+            "it needs pairs that several raters judged, not all as ties" if votes.score.any() else "every vote is a tie"
+        )
         notes.append(f"Agreement cannot be estimated: {cause}.")
     if len(votes) and bias.margin is None:
         notes.append("Side bias cannot be estimated: no two systems were shown in both orders.")

@@ -7,7 +7,7 @@ from wordweave.training.statistics.votes import Floats, Ints, renumber, spread
 
 SEED = 0
 FEWEST_RESAMPLES, MOST_RESAMPLES = 100, 500
-_WORK = 200_000_000  # roughly the array entries that one way of resampling may touch
+_WORK = 100_000_000  # roughly the array entries that one way of resampling may touch
 _BATCH_ENTRIES = 1_000_000
 
 
@@ -45,7 +45,7 @@ def win_matrix(a: Ints, b: Ints, score: Ints, systems: int) -> Floats:
 
 
 def resample_count(votes: int, systems: int) -> int:
-    return int(np.clip(_WORK // (votes + 200 * systems**2), FEWEST_RESAMPLES, MOST_RESAMPLES))
+    return int(np.clip(_WORK // (votes + 80 * systems**2), FEWEST_RESAMPLES, MOST_RESAMPLES))
 
 
 def intervals(item: Ints, rater: Ints, a: Ints, b: Ints, score: Ints, logs: Floats, resamples: int) -> Floats:

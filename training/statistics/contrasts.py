@@ -16,7 +16,8 @@ def find_contrasts(votes: Votes) -> list[Contrast]:
     counts = tally(votes.unit, votes.score)
     item, a, b = (spread(votes.unit, values) for values in (votes.item, votes.a, votes.b))
     lead = np.abs(counts[:, 0] - counts[:, 2]) / (counts.sum(1) + 2)
-    order = np.argsort(-lead, kind="stable")[: np.count_nonzero(lead)]
+    items_lead = (np.bincount(item, lead).round(9) / np.bincount(item))[item]  # decides between equal leads
+    order = np.lexsort((-items_lead, -lead))[: np.count_nonzero(lead)]
     contrasts = []
     for unit in order[np.sort(np.unique(item[order], return_index=True)[1])[:SHOWN]]:
         direction = 1 if counts[unit, 0] > counts[unit, 2] else -1

@@ -30,7 +30,7 @@ def compare_pairs(votes: Votes) -> list[PairResult]:
                 p=number(margins.p[index]),
                 p_holm=number(corrected[index]),
                 preferred=preferred,
-                verdict=_verdict(a, b, preferred, items, raters),
+                verdict=_verdict(a, b, preferred, items, raters, margins.p[index]),
             )
         )
     return pairs
@@ -57,9 +57,9 @@ def pair_notes(pairs: list[PairResult]) -> list[str]:
     return notes
 
 
-def _verdict(a: str, b: str, preferred: str | None, items: int, raters: int) -> str:
+def _verdict(a: str, b: str, preferred: str | None, items: int, raters: int, p: float) -> str:
     if preferred is not None:
         return f"Raters prefer {preferred} to {b if preferred == a else a}."
     only = " and ".join(f"one {what}" for what, count in (("item", items), ("rater", raters)) if count == 1)
-    cause = f": the votes come from only {only}" if only else ""
+    cause = f": the votes come from only {only}" if only else ", given how many pairs are tested" * bool(p < LEVEL)
     return f"There is not enough evidence that raters prefer either {a} or {b}{cause}."

@@ -1,0 +1,114 @@
+import csv
+import io
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from benchmarks.simulated_votes import simulated_votes
+
+from wordweave.training.reports.formats import render, render_votes
+from wordweave.training.reports.report import Design, Identical, Report
+from wordweave.training.statistics import analyse
+
+AWKWARD = [
+    r"\input{x} & 100% #1 $a_b^c~",
+    "[beam]*",
+    "*star | <b>bold</b> `x`",
+    "=SUM(A1)",
+    "Rodríguez 東京 🙂 ß ę שלום",
+    'two\nlines \x1b[31m "q" --- !` ' + "long" * 12,
+    "}{",
+]
+
+
+def report_of(names, **options):
+    votes = simulated_votes(6, 5, 2, np.linspace(0, 1, len(names)))
+    for side in ("left", "right"):
+        votes[side] = votes[side].cat.rename_categories(names)
+    votes = votes.assign(
+        left_sentence="<img src=x onerror=alert(1)>", exclusion=votes.rater.map({"simulated 0": names[0]})
+    )
+    return Report("pilot_1", analyse(votes), **options)
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    design = Design('Is it "fluent" & <good>?', False, "prolific", 2, 40, "", 3, 1, 1, 1.5, "ab" * 32)
+    return report_of(AWKWARD, design=design, identical=(Identical(*AWKWARD[:2], 4),))
+
+
+def text(report, form):
+    return "".join(render([report], form))
+
+
+def compiled(source, folder):
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex on PATH")
+    (folder / "paper.tex").write_text(source, encoding="ascii")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0 and (folder / "paper.pdf").exists(), run.stdout[-1500:]
+    return run.stdout
+
+
+def test_latex_compiles_by_itself_and_inside_a_paper(awkward, tmp_path):
+    compiled(text(awkward, "latex"), tmp_path)
+    (tmp_path / "results.tex").write_text(text(awkward, "latex"))
+    paper = r"\documentclass{article}\begin{document}\input{results}\input{results}\typeout{STILL HERE}\end{document}"
+    assert "STILL HERE" in compiled(paper, tmp_path)
+
+
+def test_latex_of_many_systems_and_of_votes_fits_its_pages(tmp_path):
+    log = compiled(text(report_of([f"Some language model ({n}B)" for n in range(30)]), "latex"), tmp_path)
+    assert "too large" not in log and "Overfull" not in log
+    header = ["study", "item", "rater", "left", "right", "winner", "pair_kind", "exclusion"]
+    compiled("".join(render_votes(header, [["s", *AWKWARD[:4], "tie", "compare", None]] * 50, "latex")), tmp_path)
+
+
+def test_csv_stays_text_and_carries_the_figures(awkward):
+    rows = list(csv.DictReader(io.StringIO(text(awkward, "csv"))))
+    assert [float(row["margin"]) for row in rows] == [pair.margin for pair in awkward.results.pairs]
+    assert {row[side] for row in rows for side in "ab"} == {name.replace("=SUM", "'=SUM") for name in AWKWARD}
+    assert "excludes 1 rater" in rows[0]["exclusions"]
+
+
+def test_markdown_tables_keep_their_shape(awkward):
+    markdown = text(awkward, "markdown")
+    table = markdown.split("## Pairs of systems\n\n")[1].split("\n\n")[0].splitlines()
+    assert {len(re.findall(r"(?<!\\)\|", line)) for line in table} == {9} and len(table) == 2 + 21
+    assert "<b>" not in markdown
+
+
+def test_the_terminal_gets_no_control_characters_and_shares_beside_counts(awkward):
+    shown, pair = text(awkward, "table"), awkward.results.pairs[0]
+    assert "\x1b" not in shown and f"{pair.a_wins} ({pair.a_share:.1%})" in shown
+
+
+def test_html_is_self_contained_and_keeps_users_text_as_text(awkward):
+    tags, words = [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = words.append
+    parser.feed(text(awkward, "html"))
+    assert not {"script", "img", "link", "b", "good"} & {tag for tag, _ in tags}
+    assert not any({"src", "href", "style"} & attributes.keys() for _, attributes in tags)
+    assert {*AWKWARD, "<img src=x onerror=alert(1)>"} <= set(words)
+    assert sum(attributes.get("class") == "bar" for _, attributes in tags) == 2 * (7 + 21)
+
+
+def test_methods_come_from_the_settings(awkward):
+    methods = text(awkward, "json")
+    for phrase in (
+        "recruited on Prolific",
+        r"Is it \"fluent\" & <good>?",
+        "had to choose one",
+        "3 gold pairs and 1 attention check",
+        "failing more than 1",
+        "under 1.5 s",
+        "same sentence (4)",
+        "Holm-corrected over 21 pairs",
+    ):
+        assert phrase in methods
