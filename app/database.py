@@ -128,7 +128,8 @@ def writing() -> Iterator[Session]:
     migrate()
     store: Store = current_app.extensions["store"]
     session = db.session()
-    session.commit()
+    if session.in_transaction():
+        session.commit()
     with store.turn_to_write():
         try:
             if store.path:

@@ -62,13 +62,11 @@ class Protocol:
     baseline: str = setting("", "Compare this system against each of the rest, in place of all pairs.")
     votes_per_pair: int = setting(10, "Votes that each pair needs. An even number balances sides exactly.", 1, 100_000)
     pairs_per_rater: int = setting(50, "The most pairs that one rater judges, checks apart.", 1, 1_000_000)
-    lease_minutes: float = setting(
-        10.0, "How long a pair waits for its rater before others are offered it.", 0.01, 1440
-    )
+    lease_minutes: float = setting(10, "How long a pair waits for its rater before others are offered it.", 0.01, 1440)
     attention_checks: int = setting(0, "Pairs for each rater in which one sentence says which to choose.", 0, 20)
     attention_text: str = setting(ATTENTION, "The sentence that says so.", 1, 500)
     max_failed_checks: int = setting(0, "Exclude a rater who fails more gold pairs and attention checks.", 0, 1000)
-    min_seconds: float = setting(0.0, "Exclude a rater most of whose votes are faster. 0 turns this off.", 0, 600)
+    min_seconds: float = setting(0, "Exclude a rater most of whose votes are faster. 0 turns this off.", 0, 600)
     platform: str = setting("link", "Where raters come from: link, prolific or other.")
     id_parameter: str = setting("", "On another platform, the link's parameter that holds the rater's ID.")
     completion_code: str = setting("", "Shown at the end. Without one, each rater gets a code of their own.")

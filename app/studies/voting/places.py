@@ -1,6 +1,6 @@
 """A pair's places: taking one, and giving it back. The database refuses any that a quota does not allow.
 
-A transaction that takes a place touches one pair only, and one that gives places back goes in order of ID,
+A transaction that takes a place waits for one pair at most, and one that gives places back goes in order of ID,
 so that no two can wait for each other.
 """
 
@@ -17,7 +17,7 @@ from wordweave.app.studies.voting.statements import run
 from wordweave.app.studies.voting.tally import Tally
 from wordweave.app.tables import Pair, Rater
 
-CANDIDATES = 10
+CANDIDATES = 8
 RELEASED_AT_ONCE = 500
 
 # A scalar subquery, where NOT EXISTS would let PostgreSQL choose a join that reads the whole queue.
@@ -26,6 +26,7 @@ QUEUE = """
     WHERE study_id = :study AND taken < quota
       AND (SELECT 1 FROM vote WHERE vote.rater_id = :rater AND vote.pair_id = pair.id) IS NULL
     ORDER BY taken, shuffle LIMIT {limit}"""
+UNCONTESTED = " FOR NO KEY UPDATE SKIP LOCKED"
 TAKE = """
     UPDATE pair SET {side} = {side} + 1, taken = taken + 1, shuffle = :shuffle
     WHERE id = :pair AND taken < quota AND {room} RETURNING id"""
@@ -37,12 +38,18 @@ class Place(NamedTuple):
     flipped: bool
 
 
-def choose_place(connection: Connection, study_id: int, rater_id: int, tally: Tally) -> Place | None:
+def choose_place(
+    connection: Connection, study_id: int, rater_id: int, tally: Tally, avoid_others: bool
+) -> Place | None:
     """Among the least judged pairs that the rater has not seen, the one that best evens out their sides.
 
     A pair offers only the order that it has shown less, so its own sides never differ by more than one.
+    `avoid_others` passes over pairs that other transactions are choosing from, so None may not mean that none is left.
     """
-    queue = run(connection, QUEUE.format(limit=CANDIDATES + len(tally.missed)), study=study_id, rater=rater_id)
+    statement = QUEUE.format(limit=CANDIDATES + len(tally.missed))
+    if avoid_others and connection.dialect.name == "postgresql":
+        statement += UNCONTESTED
+    queue = run(connection, statement, study=study_id, rater=rater_id)
     by_system = tally.lean_by_system()
     options = []
     for pair_id, matchup, a_first, b_first in queue:

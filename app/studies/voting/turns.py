@@ -48,7 +48,7 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
     One transaction does it all, unless a lease has lapsed, a race for a place is lost or the queue is empty.
     """
     refused = None
-    lapsed_are_back = False
+    thorough = False  # a quick look found no place, and lapsed leases have been released since
     while True:
         screen = None
         with writing() as session:
@@ -62,13 +62,13 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
             else:
                 if answer:
                     answer, refused = None, _record(connection, seat, answer)
-                screen = _next_screen(connection, seat, lapsed_are_back)
+                screen = _next_screen(connection, seat, thorough)
             seat.save(connection)
         if screen:
             return Turn(seat.plan, seat.step, screen, refused)
-        if seat.pair_id is None and not lapsed_are_back:
+        if seat.pair_id is None and not thorough:
             places.release_lapsed(seat.study_id)
-            lapsed_are_back = True
+            thorough = True
 
 
 def _retake(connection: Connection, seat: Seat) -> bool:
@@ -121,33 +121,33 @@ def _record(connection: Connection, seat: Seat, answer: Answer) -> str | None:
     return None
 
 
-def _next_screen(connection: Connection, seat: Seat, lapsed_are_back: bool) -> PairScreen | EndScreen | None:
+def _next_screen(connection: Connection, seat: Seat, thorough: bool) -> PairScreen | EndScreen | None:
     """None asks for another transaction."""
     if seat.outcome or (seat.state == "closed" and seat.votes):
         return _finish(seat)
     if seat.state != "open":
         return EndScreen(seat.state)
     if seat.pair_id is None:
-        return _deal(connection, seat, lapsed_are_back)
+        return _deal(connection, seat, thorough)
     if seat.lease_ends is not None and seat.lease_ends < _lease_end(seat, share=0.5):
         seat.lease_ends = _lease_end(seat)
     return _pair_screen(connection, seat)
 
 
-def _deal(connection: Connection, seat: Seat, lapsed_are_back: bool) -> PairScreen | EndScreen | None:
+def _deal(connection: Connection, seat: Seat, thorough: bool) -> PairScreen | EndScreen | None:
     """Practice first; then real pairs, with each check as it falls due; then any checks that are left."""
     plan, tally = seat.plan, seat.tally
     if tally.practised < len(plan.practice) and not seat.votes:
         return _show(connection, seat, plan.practice[tally.practised], (seat.id + tally.practised) % 2 == 1)
     check = plan.next_check(seat.key, tally.checks)
     if seat.votes < plan.pairs and not (check and check[0] <= seat.votes):
-        if place := places.choose_place(connection, seat.study_id, seat.id, tally):
+        if place := places.choose_place(connection, seat.study_id, seat.id, tally, avoid_others=not thorough):
             if not places.take_place(connection, place.pair_id, place.flipped):
                 return None
             tally.count_side(place.matchup, place.flipped)
             seat.lease_ends = _lease_end(seat)
             return _show(connection, seat, place.pair_id, place.flipped)
-        if not lapsed_are_back:
+        if not thorough:
             return None
         if not seat.votes:
             return EndScreen("busy" if places.has_lease(seat.study_id) else "full")

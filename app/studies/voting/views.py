@@ -1,15 +1,13 @@
 """The raters' pages. They are plain forms that need no cookie and no script."""
 
 import re
-from functools import cache
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from itsdangerous import BadData, URLSafeSerializer
 
 from wordweave.app.studies.catalogue import find_study
-from wordweave.app.studies.voting import places
+from wordweave.app.studies.voting import places, tokens
 from wordweave.app.studies.voting.entry import Identity, admit, check_signature, identify, known_key
 from wordweave.app.studies.voting.plan import Plan, plan_of
 from wordweave.app.studies.voting.screens import EndScreen, PairScreen, farewell
@@ -47,7 +45,7 @@ def entry(name: str) -> ResponseReturnValue:
         return render_screen(plan, EndScreen(study.state))
     if not places.has_free_place(study.id) and not places.has_lease(study.id):
         return render_screen(plan, EndScreen("full"))
-    token = _signer("start").dumps([study.created_at, new_key(), *identity])
+    token = tokens.sign("start", [study.created_at, new_key(), *identity])
     form = {"action": url_for("rater.start", name=name), "fields": {"token": token}}
     return render_template("study/welcome.html", plan=plan, protocol=plan.protocol, form=form)
 
@@ -55,7 +53,7 @@ def entry(name: str) -> ResponseReturnValue:
 @blueprint.post("/<name>")
 def start(name: str) -> ResponseReturnValue:
     study, plan = _study(name)
-    created_at, key, *ids = _read_token("start")
+    created_at, key, *ids = tokens.read("start", request.form.get("token", ""))
     if created_at != study.created_at:
         raise InputError("This form belongs to another study. Open the study's link again.", "bad_token")
     identity = Identity(*ids)
@@ -73,13 +71,13 @@ def start(name: str) -> ResponseReturnValue:
 @blueprint.route("/<name>/<key>", methods=["GET", "POST"])
 def rate(name: str, key: str) -> ResponseReturnValue:
     """A rater's own page: whatever they should see now. Posting to it votes."""
+    if not KEY.fullmatch(key):
+        abort(404, NOT_A_RATER)
     answer = None
     if request.method == "POST":
-        signed_for, step = _read_token("vote")
-        if signed_for != key:
-            raise InputError("This form belongs to another rater.", "bad_token")
+        step = tokens.read(f"vote {key}", request.form.get("token", ""))
         answer = Answer(step, request.form.get("choice"), request.form.get("seconds", type=float))
-    turn = take_turn(name, key, answer) if KEY.fullmatch(key) else None
+    turn = take_turn(name, key, answer)
     if turn is None:
         abort(404, NOT_A_RATER)
     here = url_for("rater.rate", name=name, key=key)
@@ -87,7 +85,7 @@ def rate(name: str, key: str) -> ResponseReturnValue:
     # A browser that navigates is redirected, so that Back and Reload never offer to post again.
     if answer and not lost and "text/html" in request.headers.get("Accept", ""):
         return redirect(here, 303)
-    form = {"action": here, "fields": {"token": _signer("vote").dumps([key, turn.step])}}
+    form = {"action": here, "fields": {"token": tokens.sign(f"vote {key}", turn.step)}}
     return render_screen(turn.plan, turn.screen, form=form, lost=lost), 409 if lost else 200
 
 
@@ -107,19 +105,3 @@ def _study(name: str) -> tuple[Study, Plan]:
     if study is None or study.kind != "paired" or study.state in ("building", "draft"):
         abort(404, "There is no open study at this address.")
     return study, plan_of(study.id, study.revision)
-
-
-def _signer(purpose: str) -> URLSafeSerializer:
-    return _serializer(current_app.config["SECRET_KEY"], purpose)
-
-
-@cache
-def _serializer(secret: str, purpose: str) -> URLSafeSerializer:
-    return URLSafeSerializer(secret, salt=f"wordweave.rater.{purpose}")
-
-
-def _read_token(purpose: str) -> Any:
-    try:
-        return _signer(purpose).loads(request.form.get("token", ""))
-    except BadData:
-        raise InputError("This form is damaged or out of date. Go back and reload the page.", "bad_token") from None

@@ -1,0 +1,157 @@
+"""Every test here that uses `app` runs on both databases, with simulated raters who have no cookies or scripts."""
+
+import csv
+import html
+import re
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from benchmarks.studies.postgres import INITDB, postgres
+from wordweave.app.database import db
+from wordweave.app.studies.catalogue import get_study
+from wordweave.app.studies.ledger import votes_query
+
+SYSTEMS = {"alphasys": "happily", "betasys": "quietly", "gammasys": "soundly"}
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    if not INITDB:
+        pytest.skip("needs PostgreSQL's initdb")
+    with postgres("fsync=off") as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    return request.getfixturevalue("new_postgres_database")() if request.param == "postgresql" else ""
+
+
+@pytest.fixture
+def app(make_app, database_url):
+    app = make_app(DATABASE_URL=database_url)
+    yield app
+    app.extensions["store"].engine.dispose()
+
+
+@pytest.fixture
+def study(runner):
+    """Runs a `study` command, and checks that it works or that it `fails` with one message."""
+
+    def run(*arguments, fails=None):
+        result = runner.invoke(args=["study", *map(str, arguments)], catch_exceptions=False)
+        assert (result.exit_code != 0) == bool(fails), result.output
+        assert not fails or fails in result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def write_csv(tmp_path):
+    def write(rows):
+        with (tmp_path / "outputs.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+        return tmp_path / "outputs.csv"
+
+    return write
+
+
+@pytest.fixture
+def make_study(study, write_csv, tmp_path):
+    """Makes the study `trial`. Unless `rows` are given, each system has an adverb of its own."""
+
+    def make(*options, items=3, systems=2, rows=None, settings=None, name="trial"):
+        names = list(SYSTEMS)[:systems]
+        rows = rows or [["keywords", *names]] + [
+            [f"dog, {item}", *(f"Dog {item} sleeps {SYSTEMS[system]}." for system in names)] for item in range(items)
+        ]
+        if settings:
+            (tmp_path / "settings.toml").write_text(settings, encoding="utf-8")
+            options += ("--settings", tmp_path / "settings.toml")
+        return study("create", name, "--outputs", write_csv(rows), *options)
+
+    return make
+
+
+@pytest.fixture
+def votes(app):
+    def stored(name="trial"):
+        with app.app_context():
+            return sorted(db.session.execute(votes_query(get_study(name).id)).all())
+
+    return stored
+
+
+@pytest.fixture
+def at_once():
+    """Calls functions in threads that start together, and gives their results."""
+
+    def call(*functions):
+        barrier = threading.Barrier(len(functions))
+        with ThreadPoolExecutor(len(functions)) as pool:
+            return list(pool.map(lambda function: (barrier.wait(), function())[1], functions))
+
+    return call
+
+
+class Page:
+    """A page as a browser with no cookies and no JavaScript has it. Old pages can still be submitted, as by Back."""
+
+    def __init__(self, app, response):
+        self.app, self.status, self.html, self.path = app, response.status_code, response.text, response.request.path
+        self.sentences = [
+            html.unescape(re.sub("</?mark>", "", text)) for text in self.find('class="sentence[^>]*>(.*?)</span>')
+        ]
+        self.code = next(iter(self.find('id="completion-code">(.*?)<')), None)
+
+    @classmethod
+    def open(cls, app, path, **options):
+        client = app.test_client(use_cookies=False)
+        return cls(app, client.open(path, headers={"Accept": "text/html"}, follow_redirects=True, **options))
+
+    def find(self, pattern):
+        return re.findall(pattern, self.html, re.DOTALL)
+
+    def submit(self, **pressed):
+        [action] = self.find('<form method="post" action="([^"]+)"')
+        fields = dict(self.find('type="hidden" name="([^"]+)" value="([^"]*)"'))
+        return Page.open(self.app, action, method="POST", data=fields | pressed)
+
+    def reload(self):
+        return Page.open(self.app, self.path)
+
+    def vote(self, choice="left"):
+        return self.submit(choice=choice)
+
+    def side_of(self, words):
+        return ("left", "right")[words not in self.sentences[0]]
+
+    def finish(self, choose=lambda page: "left"):
+        page = self
+        while page.sentences:
+            page = page.vote(choose(page))
+        return page
+
+
+@pytest.fixture
+def visit(app):
+    return lambda path="/study/trial": Page.open(app, path)
+
+
+@pytest.fixture
+def join(visit):
+    """Consents as a new rater, and gives their first pair."""
+    return lambda query="": visit(f"/study/trial{query}").submit()
+
+
+@pytest.fixture
+def let_leases_lapse(monkeypatch):
+    def wait():
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + 3600)
+
+    return wait

@@ -1,0 +1,148 @@
+import random
+from collections import Counter
+
+import pytest
+from sqlalchemy import insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from wordweave.app.database import db, writing
+from wordweave.app.tables import Pair, Vote
+from wordweave.models.errors import UnavailableError
+
+KNOWN = """
+[[gold]]
+keywords = "cat, sleep"
+better = "The cat sleeps."
+worse = "Sleeps cat the."
+
+[[practice]]
+prompt = "Say something of a bird."
+better = "The bird sings."
+worse = "Sings bird the."
+feedback = "Word order matters."
+"""
+
+
+def pair_of(vote):
+    return vote.item, frozenset((vote.left, vote.right))
+
+
+@pytest.mark.parametrize("quota", [3, 4])
+def test_a_crowd_meets_every_quota_exactly_with_even_sides(make_study, visit, votes, at_once, quota):
+    make_study("--votes-per-pair", quota, "--pairs-per-rater", 6, items=4, systems=3)
+
+    def raters():
+        while "This study is full" not in (welcome := visit()).html:
+            welcome.submit().finish()
+
+    at_once(*[raters] * 4)
+    stored = votes()
+    assert list(Counter(map(pair_of, stored)).values()) == [quota] * 12
+    assert max(Counter((pair_of(vote), vote.left) for vote in stored).values()) == 2
+    assert len({(vote.rater_id, pair_of(vote)) for vote in stored}) == len(stored)
+    assert max(Counter(vote.rater_id for vote in stored).values()) == 6
+
+
+def test_each_rater_sees_each_system_first_half_the_time(make_study, join, votes):
+    random.seed(0)
+    make_study(items=10, systems=3)
+    pages = [join() for _ in range(3)]
+    for _ in range(30):
+        pages = [page.vote() for page in pages]
+    firsts = Counter((vote.rater_id, vote.left) for vote in votes())
+    assert len(firsts) == 9
+    assert all(8 <= count <= 12 for count in firsts.values())
+
+
+def test_the_least_judged_pairs_come_first(make_study, join, votes):
+    make_study("--pairs-per-rater", 2, items=8)
+    for _ in range(4):
+        join().finish()
+    assert len({vote.item for vote in votes()}) == 8
+
+
+def test_a_late_vote_counts_while_its_pair_has_room(make_study, join, visit, votes, let_leases_lapse):
+    make_study(items=1)
+    slow = join()
+    let_leases_lapse()
+    join().vote("tie")
+    assert slow.vote("right").code
+    assert [(vote.winner, vote.left_sentence == slow.sentences[0]) for vote in votes()][1] == ("right", True)
+
+
+def test_a_pair_lost_to_another_rater_is_never_shown_again(make_study, join, let_leases_lapse):
+    make_study("--votes-per-pair", 1, items=1)
+    slow = join()
+    let_leases_lapse()
+    join()
+    assert not slow.reload().sentences
+    let_leases_lapse()
+    assert not slow.reload().sentences
+    assert join().sentences
+
+
+@pytest.mark.parametrize(
+    "counts", [{"taken": 5, "a_first": 3, "b_first": 2}, {"taken": 3, "a_first": 3, "b_first": 0}, {"taken": 0}]
+)
+def test_the_database_itself_refuses_a_broken_quota_or_balance(app, make_study, join, counts):
+    make_study("--votes-per-pair", 4, items=1)
+    join()
+    with app.app_context(), pytest.raises((IntegrityError, UnavailableError), match="ck_pair_"), writing() as session:
+        session.execute(update(Pair).values(counts))
+
+
+def test_the_database_itself_refuses_a_second_vote(app, make_study, join):
+    make_study()
+    join().vote()
+    with app.app_context():
+        rater_id, pair_id = db.session.execute(select(Vote.rater_id, Vote.pair_id)).one()
+        with pytest.raises(IntegrityError), writing() as session:
+            session.execute(insert(Vote).values(rater_id=rater_id, pair_id=pair_id, flipped=False, choice="tie"))
+
+
+def test_practice_comes_first_gives_feedback_and_is_not_stored(make_study, join, votes):
+    make_study(settings=KNOWN)
+    practice = join()
+    assert "Practice 1 of 1" in practice.html and "Word order" not in practice.html
+    feedback = practice.vote(practice.side_of("Sings bird"))
+    assert "Not quite" in feedback.html and "Word order matters." in feedback.reload().html
+    assert practice.vote(practice.side_of("The bird")).html == feedback.html
+    assert "Pair 1 of 4" in feedback.submit().html
+    assert votes() == []
+
+
+def test_checks_look_like_the_rest_and_are_graded_on_the_server(make_study, join, votes):
+    make_study("--attention-checks", 1, "--no-mark-keywords", settings=KNOWN, items=6)
+    page, skeletons = join().vote().submit(), set()
+    while page.sentences:
+        skeletons.add(tuple(page.find(r'<(\w+)(?: class="([^"]*)")?')))
+        assert not page.find("(?i)gold|attention|expected")
+        page = page.vote(page.side_of("The cat" if "cat" in page.sentences[0] else "sleeps"))
+    assert len(skeletons) == 1
+    assert Counter((vote.kind, vote.passed) for vote in votes()) == {
+        ("compare", None): 6,
+        ("gold", True): 1,
+        ("attention", False): 1,
+    }
+    assert votes()[0].kind == "compare"
+    assert {vote.exclusion for vote in votes()} == {"failed 1 of 2 checks"}
+
+
+def test_a_rater_who_mostly_rushes_is_excluded_by_rule(make_study, join, votes, study):
+    make_study("--min-seconds", 500, items=5)
+    assert join().finish().code
+    assert {vote.exclusion for vote in votes()} == {"most votes took under 500 s"}
+    study("include", "trial", 1, fails="frozen")
+
+
+@pytest.mark.parametrize(
+    ("sent", "low", "high"), [("2.5", 2.5, 2.5), *((bad, 3600, 3700) for bad in ("nan", "-1", "1e9", "x"))]
+)
+def test_the_browsers_timing_counts_only_where_it_is_possible(
+    make_study, join, votes, let_leases_lapse, sent, low, high
+):
+    make_study()
+    page = join()
+    let_leases_lapse()
+    page.submit(choice="left", seconds=sent)
+    assert low <= votes()[0].seconds <= high

@@ -1,0 +1,35 @@
+import base64
+
+from wordweave.app.studies.catalogue import LIVE_STUDY
+
+NAMES = "bf-mle|dba|verb-substitution"
+
+
+def test_names_come_only_after_the_vote_which_is_stored_once(visit, votes, study, at_once):
+    page = visit("/compare?keywords=garden")
+    [token] = page.find('name="token" value="([^"]+)"')
+    assert "are stored" in page.html and len(set(page.sentences)) == 2
+    assert not page.find(rf"\b({NAMES})\b(?![^<]*>)") and b"garden" not in base64.urlsafe_b64decode(token)
+    assert LIVE_STUDY not in study("list").stdout
+
+    revealed, _ = at_once(lambda: page.vote("right"), lambda: page.vote("right"))
+    assert page.vote("left").html == revealed.html
+    [vote] = votes(LIVE_STUDY)
+    assert [vote.left, vote.right] == revealed.find(f"<code>({NAMES})</code>")
+    assert ([vote.left_sentence, vote.right_sentence], vote.winner, vote.item) == (page.sentences, "right", "garden")
+
+    assert visit(f"/study/{LIVE_STUDY}").status == 404
+    assert page.submit(choice="left", token=token[:-9]).status == page.vote("both").status == 400
+    study("pause", LIVE_STUDY)
+    assert visit("/compare").status == 404
+
+
+def test_bad_keywords_are_explained(visit):
+    page = visit("/compare?keywords=a+b+c+d+e+f+g+h+i")
+    assert (page.status, "the limit is 8" in page.html) == (400, True)
+
+
+def test_the_operator_can_turn_it_off(make_app):
+    client = make_app(WORDWEAVE_LIVE_COMPARISON="off").test_client()
+    assert client.get("/compare").status_code == client.post("/compare").status_code == 404
+    assert "/compare" not in client.get("/").text

@@ -1,0 +1,203 @@
+import io
+import json
+import random
+import re
+from collections import Counter
+
+import pytest
+from sqlalchemy import func, select
+
+from wordweave.app.database import db
+from wordweave.app.studies import limits
+from wordweave.app.studies.making import store
+from wordweave.app.studies.making.generated import draw_human
+from wordweave.app.studies.making.material import Entry
+from wordweave.app.studies.making.outputs import read_outputs
+from wordweave.app.studies.sample import ensure_sample_study, sample_study_name
+from wordweave.app.tables import Base
+from wordweave.models.errors import InputError
+
+WIDE = 'keywords,x,y\n"dog, park",A dog in a park.,The park dog.\ncat,A cat.,My cat.\n'
+
+
+def read(text, name="outputs.csv"):
+    return read_outputs(io.BytesIO(text.encode()), name)
+
+
+def rows_stored(app):
+    with app.app_context():
+        return sum(db.session.scalar(select(func.count()).select_from(table)) for table in Base.metadata.sorted_tables)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "long.csv",
+            'Keywords,System,Sentence\ncat,y,My cat.\n"dog, park",x,A dog in a park.\ncat,x,A cat.\n"dog, park",y,The park dog.\n',
+        ),
+        (
+            "extras.csv",
+            'id,keywords,x,y,score,notes\n1,"dog, park",A dog in a park.,The park dog.,0.5,ok\n2,cat,A cat.,My cat.,1,\n',
+        ),
+        (
+            "nested.jsonl",
+            '{"keywords": ["dog", "park"], "references": ["A."], "outputs": {"x": "A dog in a park.", "y": "The park dog."}}\n'
+            '{"keywords": ["cat"], "outputs": {"x": "A cat.", "y": "My cat."}}\n',
+        ),
+    ],
+)
+def test_every_layout_gives_the_same_study(name, text):
+    assert (read(text, name).systems, read(text, name).sha256()) == (["x", "y"], read(WIDE).sha256())
+
+
+def test_the_hash_follows_the_sentences():
+    assert read(WIDE).sha256() != read(WIDE.replace("My cat", "My  cat")).sha256()
+
+
+@pytest.mark.parametrize("header", ["prompt", "keywords"])
+def test_an_item_may_be_any_prompt(header):
+    [entry] = read(f'{header},x,y\n"Why, oh why, is the sky blue?",Light.,Air.\n').entries
+    assert (entry.prompt, entry.keywords) == ("Why, oh why, is the sky blue?", ())
+
+
+def test_the_same_keywords_with_other_sentences_are_another_item():
+    assert [entry.label for entry in read(WIDE + "cat,A cat.,My cat.\ncat,One cat.,No cat.\n").entries] == [
+        "dog, park",
+        "cat",
+        "cat (2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("keywords,system,sentence\ncat,x,A cat.\ncat,x,My cat.\n", "line 3: x has a second sentence"),
+        ("keywords,system,sentence\ncat,,A cat.\n", "line 2: the row names no system"),
+        ("keywords,system,words\ncat,x,A cat.\n", "none called sentence"),
+        ("keywords,x,y\n,A cat.,My cat.\n", "line 2: the row has no keywords"),
+        ("keywords,x,x\ncat,A cat.,My cat.\n", "more than one column is called x"),
+        ("keywords,x,y\n", "holds no sentences"),
+        ("words,x,y\ncat,A cat.,My cat.\n", "no column is called keywords"),
+        (
+            f"keywords,x,y\ncat,{'a' * 10_001},My cat.\n",
+            "line 2: the sentence of x has 10,001 characters; the limit is 10,000",
+        ),
+        (
+            "keywords,system,sentence\n" + "".join(f"cat,s{n},A cat.\n" for n in range(101)),
+            "line 102: the limit is 100 systems",
+        ),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_broken_or_oversized_file_is_refused_with_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_limits_on_sentences_and_pairs_leave_nothing_behind(app, study, write_csv, monkeypatch):
+    file = write_csv([["keywords", "x", "y"], *([n, "One.", "Two."] for n in range(5))])
+    monkeypatch.setattr(limits, "MAX_PAIRS", 4)
+    study("create", "trial", "--outputs", file, fails="That makes 5 pairs; the limit is 4")
+    monkeypatch.setattr(limits, "MAX_SENTENCES", 6)
+    study("create", "trial", "--outputs", file, fails="line 5: the limit is 6 sentences")
+    assert rows_stored(app) == 0
+
+
+def test_bad_requests_for_a_study_get_one_message(make_study, study, write_csv):
+    make_study()
+    file = write_csv([["keywords", "x", "y"], ["cat", "A cat.", "A cat."]])
+    study("create", "trial", "--outputs", file, fails="already a study called trial")
+    study("create", "a/b", "--outputs", file, fails="letters, digits")
+    study("create", "other", "--outputs", file, fails="nothing to compare")
+    study("create", "other", "--outputs", file, "--baseline", "z", fails="not one of the systems: x, y")
+    study("create", "other", "--outputs", file, "--votes-per-pair", 0, fails="from 1 to")
+    study("create", "other", "--outputs", file.with_name("absent.csv"), fails="cannot be read")
+    study("create", "other", fails="Give either")
+    study("create", "other", "--keywords", file, "--generator", "nope", "dba", fails="no generator called 'nope'")
+    study("show", "other", fails="no study called")
+
+
+def test_an_interrupted_creation_leaves_nothing(app, make_study, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(store, "replace_known_pairs", interrupt)
+    with pytest.raises(AssertionError, match="Aborted"):
+        make_study()
+    assert rows_stored(app) == 0
+
+
+def test_deleting_a_study_removes_every_row(app, make_study, join, study):
+    make_study("--attention-checks", 1)
+    join().finish()
+    study("delete", "trial", "--yes")
+    assert rows_stored(app) == 0
+
+
+def test_a_baseline_meets_each_of_the_rest(make_study, join, votes):
+    make_study("--baseline", "betasys", items=2, systems=3)
+    join().finish()
+    assert Counter(tuple(sorted((vote.left, vote.right))) for vote in votes()) == {
+        ("alphasys", "betasys"): 2,
+        ("betasys", "gammasys"): 2,
+    }
+
+
+def test_needs_and_gaps_are_reported(make_study):
+    rows = [
+        ["keywords", "ours", "y"],
+        ["cat", "A cat.", "My pet."],
+        ["dog", "A dog.", ""],
+        ["hen", "A hen.", "My hen."],
+    ]
+    result = make_study("--votes-per-pair", 6, "--pairs-per-rater", 1, "--question", "Is ours better?", rows=rows)
+    assert "12 votes: 12 raters" in result.stdout
+    assert result.stderr.splitlines() == [
+        "Warning: y has no sentence for 1 of 3 items: “dog”.",
+        "Warning: y is missing a keyword in 1 of 2 sentences: “cat”.",
+        "Warning: Blinding: the study's question names ours.",
+    ]
+
+
+def test_the_human_sentence_is_drawn_evenly_from_those_with_every_keyword():
+    fitting = ["A dog in the park.", "Park the dog.", "The dog's park."]
+    corpus = ["A dog.", "Dogma in the park.", *fitting, "他是我的朋友。", "I like C++."]
+    drawn = Counter()
+    for seed in range(150):
+        entries = [Entry("", keywords) for keywords in (("dog", "park"), ("朋友",), ("C++",), ("zebra",))]
+        draw_human(entries, corpus, random.Random(seed), lambda *progress: None)
+        drawn[entries[0].sentences["human"]] += 1
+    assert [entry.sentences.get("human") for entry in entries[1:]] == ["他是我的朋友。", "I like C++.", None]
+    assert set(drawn) == set(fitting) and min(drawn.values()) > 35
+
+
+def test_a_study_from_generators_and_a_corpus_repeats_with_its_seed(study, tmp_path, join, votes):
+    (tmp_path / "keywords.txt").write_text("garden\nzxqvbn\ndog, park\n")
+    (tmp_path / "corpus.txt").write_text("Her garden was the pride of the village.\nA dog ran round the park.\n")
+    options = ("--keywords", tmp_path / "keywords.txt", "--human", tmp_path / "corpus.txt", "--seed", 1)
+    made = study("create", "trial", *options, "--generator", "bf-mle", "dba")
+    assert "human has no sentence for 1 of 3 items: “zxqvbn”" in made.stderr
+    assert "bf-mle refused 1 of the keyword sets" in made.stderr
+    join().finish()
+    assert {system for vote in votes() for system in (vote.left, vote.right)} == {"bf-mle", "dba", "human"}
+    again = study("create", "again", *options, "--generator", "dba", "--generator", "bf-mle")
+    assert re.search("SHA-256.*", again.stdout)[0] in made.stdout
+
+
+@pytest.mark.parametrize("database_url", [""])
+def test_the_sample_is_made_once_with_no_votes(app, study, visit):
+    with app.app_context():
+        assert sample_study_name() is None
+        ensure_sample_study()
+        ensure_sample_study()
+        assert sample_study_name() == "sample"
+    assert json.loads(study("raters", "sample", "--format", "json").stdout) == []
+    assert len(visit("/study/sample").submit().sentences) == 2
+
+
+def test_a_researchers_own_study_is_never_taken_for_the_sample(app, make_study):
+    make_study(name="sample")
+    with app.app_context():
+        ensure_sample_study()
+        assert sample_study_name() is None

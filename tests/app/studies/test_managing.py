@@ -1,0 +1,118 @@
+"""Settings, raters and their votes, from the command line."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from wordweave.app.studies.protocol import SETTINGS, Protocol, read_settings
+from wordweave.models.errors import InputError
+
+GOLD = '[[gold]]\nkeywords = "café"\nbetter = "The café is open."\nworse = "Open café the."\n'
+
+
+def raters(study):
+    return json.loads(study("raters", "trial", "--format", "json").stdout)
+
+
+def test_settings_survive_the_trip_through_a_shared_file(make_study, study):
+    make_study("--question", 'Which is "better", 哪个?', "--no-ties", "--instructions", "One.\n\nTwo.", settings=GOLD)
+    shared = study("settings", "trial").stdout
+    make_study(name="second", settings=shared)
+    assert study("settings", "second").stdout == shared
+    protocol = Protocol.from_dict(read_settings(shared.encode("utf-16"), "file"))
+    assert (protocol.question, protocol.ties, protocol.gold[0].keywords) == ('Which is "better", 哪个?', False, "café")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("question = ", "not valid TOML"),
+        ("format = 2", "reads format 1"),
+        ("votes = 3", "no study setting called 'votes'"),
+        ("votes_per_pair = true", "whole number"),
+        ("votes_per_pair = 2.5", "whole number"),
+        ("min_seconds = nan", "number from 0"),
+        ('ties = "no"', "true or false"),
+        ('question = " "', "cannot be empty"),
+        ('question = "\\u0000"', "U\\+0000"),
+        ("completion_code = 123", "in quotes"),
+        ('completion_code = "a&b"', "letters, digits"),
+        ('completion_url = "javascript:alert(1)"', "web address"),
+        ('platform = "prolific"', "needs the completion_code"),
+        ('platform = "other"', "needs id_parameter"),
+        ("signed_url = true", "only with the platform prolific"),
+        ('[[gold]]\nbetter = "A."\nworse = "B."', "gold pair 1 needs keywords or a prompt"),
+        ("gold = [1]", "may hold only"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(text, message):
+    with pytest.raises(InputError, match=message):
+        Protocol.from_dict(read_settings(text.encode(), "file"))
+
+
+def test_the_docs_list_every_setting():
+    docs = (Path(__file__).parents[3] / "docs" / "studies.md").read_text(encoding="utf-8")
+    assert [name for name in SETTINGS if f"`{name}`" not in docs] == []
+
+
+def test_the_question_and_rules_freeze_at_the_first_vote(make_study, study, join):
+    make_study(settings=GOLD.replace("gold", "practice"))
+    page = join()
+    study("settings", "trial", "--question", "Which is funnier?")
+    page = page.reload().vote().submit()
+    assert "Which is funnier?" in page.html
+    page.vote()
+    for option in (("--question", "Which is sadder?"), ("--no-ties",), ("--min-seconds", 2), ("--attention-checks", 1)):
+        study("settings", "trial", *option, fails="can no longer change")
+    study("settings", "trial", "--completion-code", "NEW")
+    assert page.reload().finish().code == "NEW"
+
+
+def test_the_quota_can_rise_but_not_fall_below_what_is_taken(make_study, study, join, visit):
+    make_study("--votes-per-pair", 1, items=1)
+    join().vote()
+    assert "full" in visit().html
+    study("settings", "trial", "--votes-per-pair", 3)
+    join().vote()
+    study("settings", "trial", "--votes-per-pair", 1, fails="cannot go below 2")
+
+
+def test_each_raters_sides_and_checks_are_listed(make_study, study, join):
+    make_study(items=4, settings=GOLD)
+    choices = iter(["left", "left", "tie", "right"])
+    end = join().finish(lambda page: page.side_of("The café") if "café" in page.html else next(choices))
+    [rater] = raters(study)
+    assert [rater[key] for key in ("votes", "left", "tie", "right", "checks_passed", "checks")] == [4, 2, 1, 1, 1, 1]
+    assert rater["code"] == end.code and end.code in study("raters", "trial").stdout
+    assert f",{end.code},finished,4," in study("raters", "trial", "--format", "csv").stdout
+
+
+def test_an_exclusion_has_a_reason_deletes_nothing_and_can_be_undone(make_study, study, join, votes):
+    make_study()
+    code = join().finish().code
+    before = votes()
+    study("exclude", "trial", code, "--reason", " ", fails="Give the reason")
+    study("exclude", "trial", "nobody", "--reason", "x", fails="has no rater")
+    study("exclude", "trial", code, "--reason", "always left")
+    assert [vote.exclusion for vote in votes()] == ["always left"] * 3
+    study("include", "trial", "#1")
+    assert votes() == before
+
+
+def test_an_erased_rater_is_gone_and_their_places_are_free(make_study, study, join, votes):
+    make_study("--votes-per-pair", 2)
+    join("?PROLIFIC_PID=stays").finish()
+    leaving = join("?PROLIFIC_PID=leaves").vote()
+    study("erase", "trial", "leaves", "--yes")
+    assert leaving.vote().status == 404
+    assert [rater["platform_id"] for rater in raters(study)] == ["stays"]
+    join().finish()
+    assert len({(vote.item, vote.left) for vote in votes()}) == len(votes()) == 6
+
+
+def test_the_command_line_preview_stores_nothing(make_study, study):
+    make_study("--draft", items=1)
+    assert "Dog 0 sleeps quietly." in study("preview", "trial").stdout
+    assert raters(study) == []
+    study("pause", "trial", fails="it is draft")
