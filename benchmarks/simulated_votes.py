@@ -19,7 +19,7 @@ POPULATION = Population()
 
 
 def simulated_votes(items, raters, votes_per_pair, qualities, seed=0, population=POPULATION) -> pd.DataFrame:
-    """Every pair of systems on every item. Each sentence has its own quality, and each rater a taste for each system."""
+    """Every pair of systems on every item. Each sentence has a quality, and each rater a taste for each system."""
     random = np.random.default_rng(seed)
     count = len(qualities)
     sentence = np.asarray(qualities) + random.normal(0, population.item_sd / 2**0.5, (items, count))

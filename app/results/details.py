@@ -83,9 +83,9 @@ def details_of(study: Study, imports: list[VoteImport]) -> Details:
 def _own_details(study: Study) -> Details:
     protocol = Protocol.from_dict(study.settings)
     identical: dict[tuple[str, str], int] = {}
-    for first, second, items in db.session.execute(identical_query(study.id)):
-        pair = (min(first, second), max(first, second))
-        identical[pair] = identical.get(pair, 0) + items
+    for row in db.session.execute(identical_query(study.id)):
+        pair = (min(row.a, row.b), max(row.a, row.b))
+        identical[pair] = identical.get(pair, 0) + row.pairs
     design = Design(
         question=protocol.question,
         ties=protocol.ties,

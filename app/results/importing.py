@@ -71,11 +71,13 @@ def import_file(
 def _sift(reader: VoteReader, stored: StoredVotes | None, spool: IO[bytes]) -> Outcome:
     """Write the new rows to `spool` in batches. A row that the file repeats is new as often as it is repeated."""
     aliases: dict[str, str] = {}
-    held: Counter[int] = Counter()
+    held: Counter[int | None] = Counter()
     if stored:
         aliases = {pseudonym: real for real, pseudonym in stored.imported_pseudonyms.items()}
         aliases.update((real, pseudonym) for pseudonym, real in stored.own_ids.items())
-        held.update(_fingerprint(vote, aliases.get(vote.rater, vote.rater)) for vote in stored.rows())
+        held.update(_fingerprint(vote, vote.rater) for vote in stored.rows(own_only=True))
+        earlier = ImportedVote.import_id.in_([each.id for each in stored.imports])
+        held.update(db.session.scalars(select(ImportedVote.fingerprint).where(earlier)))
     outcome, batch = Outcome(systems=reader.systems), []
     for row in reader:
         if isinstance(row, BadRow):

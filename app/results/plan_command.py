@@ -84,7 +84,7 @@ def _assumptions(pilot: str | None) -> tuple["Population", float]:
     table = vote_table(StoredVotes(get_study(pilot)))
     seconds = table["seconds"].dropna()
     # Pay follows the mean, but not that of a rater who went to lunch.
-    typical = float(seconds.clip(upper=seconds.quantile(0.95)).mean()) if len(seconds) else SECONDS_A_VOTE
+    typical = float(seconds.clip(upper=float(seconds.quantile(0.95))).mean()) if len(seconds) else SECONDS_A_VOTE
     return fit_population(table), typical
 
 

@@ -69,10 +69,12 @@ class StoredVotes:
         return found
 
     def batches(
-        self, columns: Sequence[str] = VoteRow._fields, items: Iterable[str] | None = None
+        self, columns: Sequence[str] = VoteRow._fields, items: Iterable[str] | None = None, own_only: bool = False
     ) -> Iterator[dict[str, Sequence[Any]]]:
         """Stream these columns in the order of voting, for every item or for the given ones."""
         for own, query in self._queries(columns, items):
+            if own_only and not own:
+                return
             result = db.session.connection().execute(query, execution_options={"yield_per": BATCH_ROWS})
             for rows in result.partitions():
                 batch: dict[str, Sequence[Any]] = dict(zip(columns, zip(*rows, strict=True), strict=True))
@@ -80,8 +82,8 @@ class StoredVotes:
                     batch["rater"] = self._named(batch["rater"], own)
                 yield batch
 
-    def rows(self) -> Iterator[VoteRow]:
-        for batch in self.batches():
+    def rows(self, own_only: bool = False) -> Iterator[VoteRow]:
+        for batch in self.batches(own_only=own_only):
             yield from map(VoteRow, *batch.values())
 
     def _queries(self, columns: Sequence[str], items: Iterable[str] | None) -> Iterator[tuple[bool, Select[Any]]]:

@@ -19,7 +19,7 @@ _OPENING = r"""% Compile this file by itself, or \input it into a paper. It uses
   \def\wordweaveend{\endgroup\end{document}}
   \begin{document}
 \fi
-\begingroup
+\begingroup\renewcommand{\arraystretch}{1.15}
 \providecommand{\toprule}{\hline}\providecommand{\midrule}{\hline}\providecommand{\bottomrule}{\hline}
 % A character that pdfLaTeX has no font for is printed as its number; XeLaTeX and LuaLaTeX use your font.
 \providecommand{\wordweavechar}[1]{\ifdefined\Umathcode\char"#1\relax\else[U+#1]\allowbreak\fi}
@@ -67,7 +67,7 @@ def _character(character: str) -> str:
         return _SPECIAL[character]
     if character.isascii():
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return " " if character.isspace() else f"\\wordweavechar{{{ord(character):04X}}}"

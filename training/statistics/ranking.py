@@ -26,7 +26,7 @@ def rank_systems(votes: Votes) -> Ranking:
     """
     count = len(votes.systems)
     wins = bradley_terry.win_matrix(votes.a, votes.b, votes.score, count)
-    voted = (wins + wins.T).any(1)
+    voted = (wins + wins.T).sum(1) > 0
     reaches = _closure(wins > 0)
     core = (reaches & reaches.T).sum(1) > max(1, voted.sum() / 2)
     strength, limits, resamples = _strengths(votes, wins, core)
@@ -43,7 +43,8 @@ def rank_systems(votes: Votes) -> Ranking:
         )
     ]
     below = reaches.sum(1) * voted
-    order = sorted(range(count), key=lambda i: (-below[i], -round(systems[i].bradley_terry or 0, 12), i))
+    merit = [(below[i], round(each.bradley_terry or 0, 12), each.best_worst or 0) for i, each in enumerate(systems)]
+    order = sorted(range(count), key=merit.__getitem__, reverse=True)
     return Ranking([systems[i] for i in order], resamples, _notes(systems, wins, voted, core) if len(votes) else [])
 
 

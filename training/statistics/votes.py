@@ -59,7 +59,7 @@ def encode(table: pd.DataFrame, systems: list[str]) -> Votes:
     rater = _by_content(rater, len(raters), vote)
     score = np.where(a_left, left_score, -left_score)
     order = np.lexsort((vote, rater))
-    columns = (item, rater, np.minimum(left, right), np.maximum(left, right), a_left, score)
+    columns: tuple[Any, ...] = (item, rater, np.minimum(left, right), np.maximum(left, right), a_left, score)
     return Votes(systems, items, len(raters), *(column[order] for column in columns))
 
 
@@ -80,7 +80,7 @@ def checked(votes: pd.DataFrame) -> pd.DataFrame:
 
 def refuse(votes: pd.DataFrame, bad: Mask, cause: str) -> None:
     if bad.any():
-        raise InputError(f"Row {votes.index[bad.argmax()]} of the votes {cause}.")
+        raise InputError(f"Row {votes.index[int(bad.argmax())]} of the votes {cause}.")
 
 
 def renumber(major: Ints, minor: Ints) -> Ints:

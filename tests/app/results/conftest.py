@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from benchmarks.studies.postgres import INITDB, postgres
 
 

@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from benchmarks.simulated_votes import simulated_votes
 
+from benchmarks.simulated_votes import simulated_votes
 from wordweave.training.statistics.simulation import Population
 
 

@@ -1,8 +1,8 @@
 import re
 
 import pytest
-from benchmarks.simulated_votes import simulated_votes
 
+from benchmarks.simulated_votes import simulated_votes
 from wordweave.app import create_app
 
 

@@ -2,10 +2,10 @@ import json
 
 import pandas as pd
 import pytest
-from benchmarks.simulated_votes import simulated_votes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.simulated_votes import simulated_votes
 from wordweave.models.errors import InputError
 from wordweave.training.reports.formats import render
 from wordweave.training.reports.report import Report
@@ -24,7 +24,7 @@ def strengths(results):
 
 @pytest.fixture(scope="module")
 def votes():
-    return simulated_votes(25, 12, 4, [0, 0, 1.5], seed=2).astype({name: str for name in COLUMNS})
+    return simulated_votes(25, 12, 4, [0, 0, 1.5], seed=2).astype(dict.fromkeys(COLUMNS, str))
 
 
 def test_counts_follow_the_system_and_not_the_side():

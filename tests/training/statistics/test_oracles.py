@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from benchmarks.simulated_votes import simulated_votes
 
+from benchmarks.simulated_votes import simulated_votes
 from wordweave.training.statistics import analyse, bradley_terry
 from wordweave.training.statistics.clustering import holm
 
@@ -14,7 +14,7 @@ SCORE = {"left": 1, "tie": 0, "right": -1}
 
 
 def scored(votes):
-    votes = votes.astype({name: str for name in ("item", "rater", "left", "right", "winner")})
+    votes = votes.astype(dict.fromkeys(("item", "rater", "left", "right", "winner"), str))
     votes["side"] = np.where(votes.left < votes.right, 1, -1)
     votes["score"] = votes.winner.map(SCORE) * votes.side
     votes["pair"] = [" ".join(sorted(pair)) for pair in zip(votes.left, votes.right, strict=True)]
