@@ -19,6 +19,8 @@ from typing import Any, TypeVar
 
 import psutil
 
+from wordweave.models.fluent.base import fluent_folder
+
 T = TypeVar("T")
 
 WORDWEAVE = str(Path(sys.executable).with_name("wordweave"))
@@ -96,6 +98,15 @@ class Server:
                 if test(process.cmdline()):
                     found.append(process)
         return found
+
+
+@contextlib.contextmanager
+def scratch_data(fluent_from: Path | None = None) -> Iterator[Path]:
+    """An empty data folder, which borrows fluent from another if that has it."""
+    with tempfile.TemporaryDirectory() as folder:
+        if fluent_from and fluent_folder(fluent_from).exists():
+            fluent_folder(Path(folder)).symlink_to(fluent_folder(fluent_from.resolve()))
+        yield Path(folder)
 
 
 @contextlib.contextmanager

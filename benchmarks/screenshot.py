@@ -1,6 +1,6 @@
 """Retakes docs/screenshot.png from a real server. It uses fluent if that has been pulled into the data folder.
 
-python benchmarks/screenshot.py [--data FOLDER] [--keywords TEXT] [--seed N]
+python benchmarks/screenshot.py [--fluent DATA_FOLDER] [--keywords TEXT] [--seed N]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlencode
 
-from live_server import CHROMIUM, serving, wait_for
+from live_server import CHROMIUM, scratch_data, serving, wait_for
 from playwright.sync_api import sync_playwright
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "screenshot.png"
@@ -17,11 +17,11 @@ WIDTH = 960
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, default=os.environ.get("WORDWEAVE_DATA", "instance"))
-    parser.add_argument("--keywords", default="dog, beach, morning")
+    parser.add_argument("--fluent", type=Path, default=os.environ.get("WORDWEAVE_DATA", "instance"))
+    parser.add_argument("--keywords", default="rain, window, coffee")
     parser.add_argument("--seed", default="1")
     options = parser.parse_args()
-    with serving(options.data) as server, sync_playwright() as playwright:
+    with scratch_data(options.fluent) as data_dir, serving(data_dir) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_page(
             viewport={"width": WIDTH, "height": 1200}, device_scale_factor=2, reduced_motion="reduce"

@@ -8,13 +8,12 @@ and RSS once in each process that maps it. Linux only.
 
 import argparse
 import statistics
-import tempfile
 import time
 from pathlib import Path
 
-from live_server import Server, serving
+from live_server import Server, scratch_data, serving
 
-from wordweave.models.fluent.base import fluent_folder
+from wordweave.models.fluent.pull import base_is_ready
 
 KEYWORDS = [["garden"], ["dog", "beach"], ["teacher", "explain", "story"], ["rain", "window", "coffee", "morning"]]
 
@@ -69,12 +68,13 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=10, help="for each generator, before memory is read")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        measure("Shipped models", Path(folder), options)
+    if options.fluent and not base_is_ready(options.fluent):
+        parser.error(f"fluent has not been pulled into {options.fluent}")
+    with scratch_data() as data_dir:
+        measure("Shipped models", data_dir, options)
     if options.fluent:
-        with tempfile.TemporaryDirectory() as folder:
-            fluent_folder(Path(folder)).symlink_to(fluent_folder(options.fluent.resolve()))
-            measure("With fluent", Path(folder), options)
+        with scratch_data(options.fluent) as data_dir:
+            measure("With fluent", data_dir, options)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import shutil
 import socket
+import subprocess
+import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -122,6 +124,27 @@ def test_a_model_that_becomes_ready_is_loaded_before_anyone_asks(process, regist
     registry.generators[1]["ready"] = True
     wait_for(lambda: registry.times_warmed == 2, "the second load")
     assert registry.asked == []
+
+
+STUCK = """
+import socket, sys, time
+from types import SimpleNamespace
+from wordweave.app.serving import model_process
+
+model_process.STUCK_SECONDS = 0
+registry = SimpleNamespace(describe=list, warm=list, generate=lambda request: time.sleep(600))
+model_process.ModelProcess(registry, socket.create_server(sys.argv[1], family=socket.AF_UNIX), 1).run()
+"""
+
+
+def test_a_search_that_never_ends_ends_the_process(path):
+    with subprocess.Popen([sys.executable, "-c", STUCK, path], stderr=subprocess.DEVNULL) as child:
+        try:
+            client = ModelClient(path, slots=1, deadline=0.2)
+            wait_for(lambda: ask(client, "dog") and child.poll(), "the process to end")
+        finally:
+            child.kill()
+    assert child.returncode == 1
 
 
 def test_with_no_model_process_the_answer_is_to_try_again(path):
