@@ -16,17 +16,17 @@ from flask import Flask, current_app, has_request_context
 from flask_migrate import Migrate
 from flask_sqlalchemy import SQLAlchemy
 from flask_sqlalchemy.session import Session as FlaskSession
-from sqlalchemy import URL, Connection, Engine, event, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy import Connection, Engine, event, inspect
+from sqlalchemy.exc import DBAPIError, IntegrityError, NoSuchModuleError
 from sqlalchemy.orm import Session
 
 from wordweave.app.backup import backup
+from wordweave.app.database_url import connection_for
 from wordweave.app.tables import Base
 from wordweave.models.errors import InputError, UnavailableError
 
 MIGRATIONS = Path(__file__).parent.parent / "migrations"
 MIGRATION_LOCK = 0x776F7264  # PostgreSQL's advisory lock, shared by every machine
-BUSY_SECONDS = 30
 
 
 class MigratingSession(FlaskSession):
@@ -66,43 +66,24 @@ class Store:
 
 
 def init_app(app: Flask) -> None:
-    url = database_url(app.config.get("DATABASE_URL"), Path(app.instance_path))
-    sqlite = url.get_backend_name() == "sqlite"
+    url, arguments = connection_for(app.config["DATABASE_URL"], Path(app.instance_path))
     app.config["SQLALCHEMY_DATABASE_URI"] = url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
+        "connect_args": arguments,
         "hide_parameters": True,  # logs hold no rater's ID
-        "pool_size": 16,
-        "connect_args": {"timeout": BUSY_SECONDS} if sqlite else {},
+        "pool_size": app.config["WORDWEAVE_THREADS"],  # opened as needed; a vote never waits for one
     }
     try:
         db.init_app(app)
-    except ImportError as error:
-        raise InputError(f"DATABASE_URL asks for the driver {error.name}, which is not installed.") from error
+    except (ImportError, NoSuchModuleError) as error:
+        raise InputError(f"DATABASE_URL asks for the driver {url.drivername}, which is not installed.") from error
     Migrate(app, db, directory=str(MIGRATIONS), render_as_batch=True)
     app.cli.add_command(backup)
     with app.app_context():
         app.extensions["store"] = store = Store(db.engine)
-    if sqlite:
+    if store.path:
         event.listen(store.engine, "connect", _configure_sqlite)
     _stores.add(store)
-
-
-def database_url(setting: str | None, data_dir: Path) -> URL:
-    """SQLite in the data folder, unless the setting names a database."""
-    if not setting:
-        return URL.create("sqlite", database=str(data_dir.absolute() / "wordweave.db"))
-    refusal = InputError("DATABASE_URL must look like postgresql://user:password@host/name or sqlite:////path/file.db.")
-    try:
-        url = make_url(setting)
-    except (ArgumentError, ValueError):
-        raise refusal from None
-    if url.drivername in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+pg8000")
-    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return url.set(database=str(Path(str(url.database)).absolute()))
-    if url.get_backend_name() != "postgresql":
-        raise refusal
-    return url
 
 
 def migrate() -> Engine:

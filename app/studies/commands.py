@@ -1,7 +1,7 @@
 """The `study` commands: everything that the admin pages do."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
@@ -9,8 +9,6 @@ from typing import Any
 
 import click
 from flask.cli import AppGroup
-from tabulate import tabulate
-from tqdm import tqdm
 
 from wordweave.app.studies import lifecycle, limits, raters
 from wordweave.app.studies.catalogue import all_studies, find_study, get_study
@@ -94,6 +92,8 @@ def create(
 
 @contextmanager
 def _progress_bars() -> Iterator[Progress]:
+    from tqdm import tqdm
+
     bars: dict[str, Any] = {}
 
     def progress(stage: str, done: int, total: int) -> None:
@@ -135,11 +135,17 @@ def _describe(found: Study) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
+def _print_table(rows: Sequence[Sequence[object]], headers: list[str]) -> None:
+    from tabulate import tabulate  # slow to load, and every command would pay
+
+    click.echo(tabulate(rows, headers, disable_numparse=True))
+
+
 @study.command("list")
 def list_studies() -> None:
     """List the studies."""
     rows = [(one.name, one.state, (done := progress_of(one)).votes + done.imported_votes) for one in all_studies()]
-    click.echo(tabulate(rows, ["study", "state", "votes"], disable_numparse=True))
+    _print_table(rows, ["study", "state", "votes"])
 
 
 @study.command()
@@ -236,7 +242,7 @@ def list_raters(name: str, layout: str) -> None:
             "left/tie/right",
             "excluded",
         ]
-        click.echo(tabulate(rows, headers, disable_numparse=True))
+        _print_table(rows, headers)
 
 
 @study.command()

@@ -8,7 +8,7 @@ from sqlalchemy.orm import aliased
 from wordweave.app.tables import Item, Pair, Rater, Sentence, Vote
 
 
-def votes_query(study_id: int) -> Select[Any]:
+def votes_query(study_id: int) -> Select[*tuple[Any, ...]]:
     """One row a vote of our own raters, checks included, with the sides as the rater saw them. Unordered."""
     a, b = aliased(Sentence), aliased(Sentence)
     return (
@@ -38,7 +38,7 @@ def votes_query(study_id: int) -> Select[Any]:
     )
 
 
-def identical_query(study_id: int) -> Select[Any]:
+def identical_query(study_id: int) -> Select[*tuple[Any, ...]]:
     """For each two systems, the number of items for which they wrote the same sentence. Those are never shown."""
     a, b = aliased(Sentence), aliased(Sentence)
     return (

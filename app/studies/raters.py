@@ -11,6 +11,7 @@ from sqlalchemy import delete, select
 
 from wordweave.app.database import db, writing
 from wordweave.app.studies import limits
+from wordweave.app.studies.making.store import delete_pairs_with_items
 from wordweave.app.studies.voting.places import give_back
 from wordweave.app.studies.voting.screens import own_code
 from wordweave.app.tables import Pair, Rater, Study, Vote
@@ -129,6 +130,8 @@ def erase(study: Study, number: int) -> int:
         give_back(voted + held)
         session.execute(delete(Vote).where(Vote.rater_id == number))
         session.delete(rater)
+        if study.kind == "live":  # the keywords were theirs too
+            delete_pairs_with_items(Pair.id.in_([pair_id for pair_id, _ in voted]))
     return len(voted)
 
 

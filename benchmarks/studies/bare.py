@@ -7,7 +7,7 @@ from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import event
 from sqlalchemy.orm import Mapped, mapped_column
 
-from wordweave.app.database import database_url
+from wordweave.app.database_url import connection_for
 
 db = SQLAlchemy()
 
@@ -17,10 +17,10 @@ class Row(db.Model):
     choice: Mapped[str]
 
 
-def create_app(url: str, folder: str) -> Flask:
+def create_app(url: str, folder: str, threads: int) -> Flask:
     app = Flask(__name__)
-    app.config["SQLALCHEMY_DATABASE_URI"] = database_url(url, Path(folder))
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {"pool_size": 16, "connect_args": {} if url else {"timeout": 30}}
+    app.config["SQLALCHEMY_DATABASE_URI"], arguments = connection_for(url, Path(folder))
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {"pool_size": threads, "connect_args": arguments}
     db.init_app(app)
     with app.app_context():
         if not url:

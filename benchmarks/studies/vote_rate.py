@@ -37,7 +37,8 @@ def store_votes(app: Flask, count: int) -> None:
     """Simulated earlier votes, in the very study that is then voted on, spread evenly over its pairs and sides."""
     pairs = 3 * ITEMS
     statements = (
-        f"""INSERT INTO rater (study_id, key, started_at, step, flipped, tally, votes) {NUMBERS.format(count=count // VOTES_EACH)}
+        f"""INSERT INTO rater (study_id, key, started_at, step, flipped, tally, votes)
+            {NUMBERS.format(count=count // VOTES_EACH)}
             SELECT 1, 'earlier' || i, 0, {VOTES_EACH}, FALSE, '{{}}', {VOTES_EACH} FROM n""",
         f"""INSERT INTO vote (rater_id, pair_id, flipped, choice, seconds, created_at) {NUMBERS.format(count=count)}
             SELECT 1 + i / {VOTES_EACH}, 1 + i % {pairs}, (i / {pairs} + i) % 2 = 1, 'left', 5, 0 FROM n""",
@@ -63,7 +64,7 @@ def bare_server(url: str, folder: Path, threads: int) -> Iterator[str]:
             "--log-level=error",
         ]
         command += [f"--workers={WORKERS}", f"--threads={threads}", "--keep-alive=60"]
-        command += [f"benchmarks.studies.bare:create_app({url!r}, {str(folder)!r})"]
+        command += [f"benchmarks.studies.bare:create_app({url!r}, {str(folder)!r}, {threads})"]
         with subprocess.Popen(command, pass_fds=[listener.fileno()]) as process:
             try:
                 yield f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -136,9 +137,9 @@ def measure(kind: str, options: argparse.Namespace) -> None:
         targets[0] = (stack.enter_context(bare_server(new_database(), folder / "bare", threads)), poster)
 
         rounds: dict[int, list[tuple[int, float]]] = {stored: [] for stored in targets}
-        for seconds in (0.5, *[options.seconds] * options.rounds):  # the first round warms up
+        for _ in range(1 + options.rounds):  # the first opens the connections, and is not counted
             for stored, (url, start) in targets.items():
-                rounds[stored].append(asyncio.run(flat_out(url, start, options.raters, seconds)))
+                rounds[stored].append(asyncio.run(flat_out(url, start, options.raters, options.seconds)))
         for stored, app in apps.items():
             with app.app_context():
                 assert db.session.scalar(select(func.count(Vote.id))) == stored + sum(

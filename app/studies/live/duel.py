@@ -64,8 +64,9 @@ def is_on() -> bool:
     """The operator turns it off with the setting, or by pausing or closing its study."""
     if not current_app.config["WORDWEAVE_LIVE_COMPARISON"]:
         return False
-    study = find_study(LIVE_STUDY)
-    return study is None or study.state == "open"
+    state = db.session.scalar(select(Study.state).where(Study.name == LIVE_STUDY))
+    db.session.rollback()  # hold no connection while the models write
+    return state in (None, "open")
 
 
 def draw_duel(typed: str, visitor: str) -> Duel:

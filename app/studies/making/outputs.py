@@ -16,7 +16,7 @@ PROMPT = ("prompt", "input", "context", "question")
 LABEL = ("item", "item id")
 SYSTEM = ("system", "model", "generator", "system name")
 SENTENCE = ("sentence", "output", "text", "response")
-NOT_A_SYSTEM = re.compile(r"id|no\.?|#|row|index|notes?|comments?|unnamed:\d+")
+NOT_A_SYSTEM = re.compile(r"id|no\.?|#|row|index|notes?|comments?|remarks?|unnamed:\d+")
 NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 NESTED = "outputs."
 ROWS_TO_JUDGE_COLUMNS = 200
@@ -53,9 +53,12 @@ class _Reader:
     def read(self) -> Material:
         entries: dict[object, Entry] = {}
         labels: Counter[str] = Counter()
-        systems: set[str] = set()
-        count = 0
-        for row in self.table:
+        systems: dict[str, str] = {}
+        most_rows = limits.MAX_SENTENCES // (len(self.columns) or 1)
+        rows = list(islice(self.table, most_rows + 1))
+        if len(rows) > most_rows:
+            raise self.table.error(f"the limit is {limits.MAX_SENTENCES:,} sentences in a study.", rows[-1].line)
+        for row in rows:
             try:
                 entry, sentences = self._entry(row), dict(self._sentences(row))
             except InputError as error:
@@ -68,16 +71,15 @@ class _Reader:
                 entry.label += f" ({labels[entry.label]})" * (labels[entry.label] > 1)
             entry = entries.setdefault(identity, entry)
             for system, text in sentences.items():
-                systems.add(system)
+                if (first := systems.setdefault(header_key(system).rstrip("."), system)) != system:
+                    cause = f"the systems {first} and {system} have nearly the same name."
+                    raise self.table.error(f"{cause} Spell them alike, or tell them further apart.", row.line)
                 if text and entry.sentences.setdefault(system, text) != text:
                     cause = f"{system} has a second sentence for {examples([entry.label])}."
                     raise self.table.error(f"{cause} Keep one, or add an item column that tells them apart.", row.line)
-            count += len(sentences)
-            if count > limits.MAX_SENTENCES:
-                raise self.table.error(f"the limit is {limits.MAX_SENTENCES:,} sentences in a study.", row.line)
             if len(systems) > limits.MAX_SYSTEMS:
                 raise self.table.error(f"the limit is {limits.MAX_SYSTEMS} systems in a study.", row.line)
-        return Material(list(entries.values()), sorted(systems), self.notes)
+        return Material(list(entries.values()), sorted(systems.values()), self.notes)
 
     def _system_columns(self) -> dict[str, int]:
         """The columns that hold sentences. Numbers, lists and notes are not systems."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select, text, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, text, update
 from sqlalchemy.exc import IntegrityError
 
 from wordweave.app.database import db, writing
@@ -155,14 +155,18 @@ def insert_entries(study_id: int, entries: Sequence[Entry]) -> list[dict[str, in
 
 def replace_known_pairs(study_id: int, protocol: Protocol) -> None:
     """Within a transaction, make the practice pairs, gold pairs and attention checks match the settings."""
-    known = (Pair.study_id == study_id, Pair.kind.in_(KNOWN_KINDS))
-    old_items = db.session.scalars(select(Sentence.item_id).join(Pair, Pair.a_id == Sentence.id).where(*known)).all()
-    db.session.execute(delete(Pair).where(*known))
-    db.session.execute(delete(Sentence).where(Sentence.item_id.in_(old_items)))
-    db.session.execute(delete(Item).where(Item.id.in_(old_items)))
+    delete_pairs_with_items(Pair.study_id == study_id, Pair.kind.in_(KNOWN_KINDS))
     for kind, entry in list(_known_entries(study_id, protocol)):
         [ids] = insert_entries(study_id, [entry])
         _insert(Pair, [{"study_id": study_id, "kind": kind, "a_id": ids["(expected)"], "b_id": ids["(other)"]}])
+
+
+def delete_pairs_with_items(*which: ColumnElement[bool]) -> None:
+    """Within a transaction, delete pairs that each have an item to themselves."""
+    items = db.session.scalars(select(Sentence.item_id).join(Pair, Pair.a_id == Sentence.id).where(*which)).all()
+    db.session.execute(delete(Pair).where(*which))
+    db.session.execute(delete(Sentence).where(Sentence.item_id.in_(items)))
+    db.session.execute(delete(Item).where(Item.id.in_(items)))
 
 
 def _known_entries(study_id: int, protocol: Protocol) -> Iterator[tuple[str, Entry]]:

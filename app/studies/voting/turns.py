@@ -61,7 +61,8 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
                     answer, refused = None, "lapsed"
             else:
                 if answer:
-                    answer, refused = None, _record(connection, seat, answer)
+                    refused = _record(connection, seat, answer)
+                    answer = None
                 screen = _next_screen(connection, seat, thorough)
             seat.save(connection)
         if screen:

@@ -57,7 +57,7 @@ def test_keys_vote_in_one_round_trip_from_a_light_page(make_study, name, start, 
         expect(page.get_by_text(f"Pair {number} of 3")).to_be_visible()
         page.keyboard.press(key)
     expect(page.locator("#completion-code")).to_be_visible()
-    assert [(one.request.method, one.status) for one in responses] == [("POST", 200)] * 3
+    assert [(one.request.method, one.status) for one in responses if "icon" not in one.url] == [("POST", 200)] * 3
     assert [vote.winner for vote in votes(name)] == ["left", "tie", "right"]
 
 

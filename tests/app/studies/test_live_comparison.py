@@ -1,11 +1,15 @@
 import base64
 
+from sqlalchemy import select
+
+from wordweave.app.database import db
 from wordweave.app.studies.catalogue import LIVE_STUDY
+from wordweave.app.tables import Item
 
 NAMES = "bf-mle|dba|verb-substitution"
 
 
-def test_names_come_only_after_the_vote_which_is_stored_once(visit, votes, study, at_once):
+def test_names_come_only_after_the_vote_which_is_stored_once(app, visit, votes, study, at_once):
     page = visit("/compare?keywords=garden")
     [token] = page.find('name="token" value="([^"]+)"')
     assert "are stored" in page.html and len(set(page.sentences)) == 2
@@ -20,6 +24,9 @@ def test_names_come_only_after_the_vote_which_is_stored_once(visit, votes, study
 
     assert visit(f"/study/{LIVE_STUDY}").status == 404
     assert page.submit(choice="left", token=token[:-9]).status == page.vote("both").status == 400
+    study("erase", LIVE_STUDY, vote.rater_id, "--yes")
+    with app.app_context():
+        assert db.session.scalars(select(Item)).all() == []
     study("pause", LIVE_STUDY)
     assert visit("/compare").status == 404
 

@@ -34,15 +34,18 @@ def rows_stored(app):
     [
         (
             "long.csv",
-            'Keywords,System,Sentence\ncat,y,My cat.\n"dog, park",x,A dog in a park.\ncat,x,A cat.\n"dog, park",y,The park dog.\n',
+            'Keywords,System,Sentence\ncat,y,My cat.\n"dog, park",x,A dog in a park.\n'
+            'cat,x,A cat.\n"dog, park",y,The park dog.\n',
         ),
         (
             "extras.csv",
-            'id,keywords,x,y,score,notes\n1,"dog, park",A dog in a park.,The park dog.,0.5,ok\n2,cat,A cat.,My cat.,1,\n',
+            'id,keywords,x,y,score,notes\n1,"dog, park",A dog in a park.,The park dog.,0.5,ok\n'
+            "2,cat,A cat.,My cat.,1,\n",
         ),
         (
             "nested.jsonl",
-            '{"keywords": ["dog", "park"], "references": ["A."], "outputs": {"x": "A dog in a park.", "y": "The park dog."}}\n'
+            '{"keywords": ["dog", "park"], "references": ["A."], '
+            '"outputs": {"x": "A dog in a park.", "y": "The park dog."}}\n'
             '{"keywords": ["cat"], "outputs": {"x": "A cat.", "y": "My cat."}}\n',
         ),
     ],
@@ -73,6 +76,7 @@ def test_the_same_keywords_with_other_sentences_are_another_item():
     ("text", "message"),
     [
         ("keywords,system,sentence\ncat,x,A cat.\ncat,x,My cat.\n", "line 3: x has a second sentence"),
+        ("keywords,system,sentence\ncat,bart,A cat.\ndog,BART,A dog.\n", "line 3: the systems bart and BART"),
         ("keywords,system,sentence\ncat,,A cat.\n", "line 2: the row names no system"),
         ("keywords,system,words\ncat,x,A cat.\n", "none called sentence"),
         ("keywords,x,y\n,A cat.,My cat.\n", "line 2: the row has no keywords"),

@@ -12,7 +12,9 @@ from sqlalchemy import func, inspect, select, text
 from benchmarks.live_server import clean_environment
 from wordweave.app import create_app
 from wordweave.app.database import db, migrate, writing
+from wordweave.app.database_url import connection_for
 from wordweave.app.tables import Rater, Vote
+from wordweave.models.errors import InputError
 
 only_sqlite = pytest.mark.parametrize("database_url", [""])
 
@@ -89,3 +91,48 @@ def test_a_backup_taken_during_voting_is_consistent_and_restores(make_study, joi
         assert db.session.scalar(select(func.count(Vote.id))) == db.session.scalar(select(func.sum(Rater.votes))) > 0
     assert halfway.reload().sentences == halfway.sentences
     assert halfway.reload().finish().code
+
+
+@pytest.mark.parametrize(
+    ("setting", "arguments"),
+    [
+        ("postgres://u:p@db/name", {"ssl_context": None}),
+        ("postgresql://u:p@db/name?sslmode=require", {"ssl_context": True}),
+        (
+            "postgresql://u@/name?host=/run/db&port=5&sslmode=disable",
+            {"ssl_context": False, "unix_sock": "/run/db/.s.PGSQL.5"},
+        ),
+    ],
+)
+def test_libpq_urls_are_put_in_the_drivers_terms(setting, arguments, tmp_path):
+    url, given = connection_for(setting, tmp_path)
+    assert (url.drivername, url.username, url.database, given) == ("postgresql+pg8000", "u", "name", arguments)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        *(
+            (setting, "must look like")
+            for setting in ("nonsense", "mysql://u@db/name", "sqlite://", "postgres://u@db:x/n")
+        ),
+        ("postgresql://u@db/name?options=x", "Install psycopg"),
+        ("postgresql://u@db/name?sslmode=verify-full&sslrootcert=absent.pem", "not a certificate file"),
+    ],
+)
+def test_a_url_that_cannot_work_is_refused(setting, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        connection_for(setting, tmp_path)
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_lost_connection_is_never_a_false_saved_and_the_retry_works(
+    app, make_app, database_url, make_study, join, votes
+):
+    make_study()
+    page = join()
+    with make_app(DATABASE_URL=database_url).app_context():
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        db.session.execute(text(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}"))
+    assert (page.vote().status, votes()) == (503, [])
+    assert (page.vote().status, len(votes())) == (200, 1)
