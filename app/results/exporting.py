@@ -1,13 +1,15 @@
 """Stored votes to a report, or to the rows of `--votes`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from wordweave.app.results.stored import StoredVotes
 from wordweave.training.reading.votes import DETAILS_COLUMN, NEEDED, ON_REQUEST, VoteRow
@@ -39,7 +41,7 @@ def export(selections: Sequence[Selection], form: str, votes: bool, as_list: boo
 def build_report(selection: Selection) -> Report:
     stored, details = selection.votes, selection.votes.details
     table = vote_table(stored)
-    raters = set(selection.raters).intersection(table["rater"].cat.categories)  # some never voted
+    raters = [rater for rater in selection.raters if rater in table["rater"].cat.categories]  # some never voted
     results = analyse(table, exclude_raters=raters, exclude_systems=selection.systems, systems=details.systems)
     if results.contrasts:
         sentences = vote_table(stored, _SENTENCES, [contrast.item for contrast in results.contrasts])
@@ -48,24 +50,17 @@ def build_report(selection: Selection) -> Report:
 
 
 def vote_table(stored: StoredVotes, columns: Sequence[str] = _ANALYSED, items: list[str] | None = None) -> pd.DataFrame:
-    """Text becomes categories batch by batch, so that a million votes never exist as strings at once."""
-    parts: dict[str, list[pd.Series[Any]]] = {name: [_column(name, ())] for name in columns}
+    """Text becomes category codes batch by batch, so that a million votes never exist as strings at once."""
+    numbers = {name: defaultdict(count().__next__, {None: -1}) for name in columns if name != "seconds"}
+    parts: dict[str, list[np.ndarray]] = {name: [np.zeros(0, np.int32)] for name in columns}
     for batch in stored.batches(columns, items):
         for name, values in batch.items():
-            parts[name].append(_column(name, values))
-    return pd.DataFrame(
-        {
-            name: pd.concat(series, ignore_index=True) if name == "seconds" else union_categoricals(series)
-            for name, series in parts.items()
-        }
-    )
-
-
-def _column(name: str, values: Sequence[Any]) -> "pd.Series[Any]":
-    if name == "seconds":
-        return pd.Series(values, dtype=float)
-    codes, labels = pd.factorize(pd.Series(values, dtype=object).to_numpy())
-    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)))
+            coded = np.fromiter(map(numbers[name].__getitem__, values), np.int32) if name in numbers else None
+            parts[name].append(np.array(values, float) if coded is None else coded)
+    table: dict[str, Any] = {name: np.concatenate(arrays) for name, arrays in parts.items()}
+    for name, labels in numbers.items():
+        table[name] = pd.Categorical.from_codes(table[name], pd.Index(list(labels)[1:], dtype=object))
+    return pd.DataFrame(table)
 
 
 def _vote_rows(selection: Selection) -> Iterator[tuple[Any, ...]]:

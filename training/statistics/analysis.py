@@ -33,7 +33,7 @@ def analyse(
     if len(names) > MAX_SYSTEMS:
         raise InputError(f"The votes name {len(names):,} systems; the limit is {MAX_SYSTEMS}.")
     dropped = _known(exclude_systems, names, "system")
-    reasons = exclusion_reasons(table, _known(exclude_raters, set(table["rater"].unique()), "rater"))
+    reasons = exclusion_reasons(table, _known(exclude_raters, set(table["rater"].unique().tolist()), "rater"))
     excluded_systems = [
         ExcludedSystem(name, int(((compared["left"] == name) | (compared["right"] == name)).sum())) for name in dropped
     ]

@@ -7,7 +7,8 @@ from wordweave.training.statistics.votes import Floats, Ints, renumber, spread
 
 SEED = 0
 FEWEST_RESAMPLES, MOST_RESAMPLES = 100, 500
-_WORK = 100_000_000  # roughly the array entries that one way of resampling may touch
+_FEWEST_GROUPS, _MOST_GROUPS = 100, 2000
+_TABLE_ENTRIES = 8_000_000
 _BATCH_ENTRIES = 1_000_000
 
 
@@ -44,8 +45,8 @@ def win_matrix(a: Ints, b: Ints, score: Ints, systems: int) -> Floats:
     return np.bincount(cells, halves, systems**2).reshape(systems, systems) / 2
 
 
-def resample_count(votes: int, systems: int) -> int:
-    return int(np.clip(_WORK // (votes + 80 * systems**2), FEWEST_RESAMPLES, MOST_RESAMPLES))
+def resample_count(systems: int) -> int:
+    return int(np.clip(1_000_000 // systems**2, FEWEST_RESAMPLES, MOST_RESAMPLES))
 
 
 def intervals(item: Ints, rater: Ints, a: Ints, b: Ints, score: Ints, logs: Floats, resamples: int) -> Floats:
@@ -56,17 +57,18 @@ def intervals(item: Ints, rater: Ints, a: Ints, b: Ints, score: Ints, logs: Floa
     """
     random = np.random.default_rng(SEED)
     systems = len(logs)
-    parts = []
+    parts, counts = [], []
     for cluster in (item, rater, renumber(item, rater)):
         refits = _refits(cluster, a, b, score, logs, resamples, random)
         clusters, freedom = _clusters_of_each(cluster, a, b)
+        counts.append(clusters)
         with np.errstate(divide="ignore", invalid="ignore"):
             # Exponential weights shrink a variance by (G - 1) / (G + 1).
             value = np.where(clusters > 1, _logit(refits).var(0, ddof=1) * (clusters + 1) / (clusters - 1), np.nan)
         parts.append(Variance(value, freedom))
     variance, freedom = two_way(*parts)
     # Votes that all agree, or all tie, vary in no resample. Allow at least for one item going otherwise.
-    error = np.maximum(np.sqrt(variance), 2 / _clusters_of_each(item, a, b)[0])
+    error = np.maximum(np.sqrt(variance), 2 / counts[0])
     limits = _logit(logs).reshape(systems, 1) + np.outer(critical_value(freedom) * error, [-1, 1])
     return 0.5 + 0.5 * np.tanh(limits / 2)
 
@@ -90,17 +92,20 @@ def _refits(
 ) -> Floats:
     """(resamples, systems): log strengths with each cluster's votes weighted at random."""
     systems = len(logs)
-    # One entry for each cluster, pair and outcome, so that a resample costs less than a pass over the votes.
-    outcome = (a * systems + b) * 3 + 1 - score
-    entry = renumber(cluster, outcome)
-    count, owner, outcome = np.bincount(entry).astype(float), spread(entry, cluster), spread(entry, outcome)
+    code = (a * systems + b) * 3 + 1 - score
+    outcome = renumber(code, np.zeros_like(code))  # each pair's win, tie and loss
+    codes, clusters = spread(outcome, code), int(cluster.max()) + 1
+    # Very many clusters are dealt at random into groups that share a weight, which leaves the variance unbiased.
+    groups = min(clusters, int(np.clip(_TABLE_ENTRIES // len(codes), _FEWEST_GROUPS, _MOST_GROUPS)))
+    cell = (random.permutation(clusters) % groups)[cluster] * len(codes) + outcome
+    counts = np.bincount(cell, np.ones(len(cell)), groups * len(codes)).reshape(groups, -1)
     batch = max(1, _BATCH_ENTRIES // (3 * systems**2))
     refits = []
     for done in range(0, resamples, batch):
-        tallies = [
-            np.bincount(outcome, count * random.standard_exponential(owner[-1] + 1)[owner], 3 * systems**2)
-            for _ in range(min(batch, resamples - done))
-        ]
-        won, tied, lost = np.moveaxis(np.reshape(tallies, (-1, systems, systems, 3)), -1, 0)
-        refits.append(fit(won + tied / 2 + np.swapaxes(lost + tied / 2, -1, -2), logs, tolerance=1e-3))
+        # Binary fractions add up exactly, in whatever order the matrix product takes them.
+        weights = np.ceil(random.standard_exponential((min(batch, resamples - done), groups)) * 2**20) / 2**20
+        tallies = np.zeros((len(weights), 3 * systems**2))
+        tallies[:, codes] = weights @ counts
+        won, tied, lost = np.moveaxis(tallies.reshape(-1, systems, systems, 3), -1, 0)
+        refits.append(fit(won + tied / 2 + np.swapaxes(lost + tied / 2, -1, -2), logs, tolerance=1e-2))
     return np.concatenate(refits)

@@ -58,7 +58,7 @@ def _strengths(votes: Votes, wins: Floats, core: Mask) -> tuple[Floats, Floats, 
         return strength, limits, 0
     inside, position = core[votes.a] & core[votes.b], core.cumsum() - 1
     a, b = position[votes.a[inside]], position[votes.b[inside]]
-    resamples = bradley_terry.resample_count(len(a), len(logs))
+    resamples = bradley_terry.resample_count(len(logs))
     limits[core] = bradley_terry.intervals(
         votes.item[inside], votes.rater[inside], a, b, votes.score[inside], logs, resamples
     )

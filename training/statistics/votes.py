@@ -48,8 +48,8 @@ class Votes:
 
 def encode(table: pd.DataFrame, systems: list[str]) -> Votes:
     """`table` has the categorical columns of `checked`, and `systems` names at least those in it."""
-    item, items = _sorted_codes(table["item"])
-    rater, raters = _sorted_codes(table["rater"])
+    item, items = _used_codes(table["item"])
+    rater, raters = _used_codes(table["rater"])
     left, right = (
         pd.Index(systems).get_indexer(table[side].cat.categories)[table[side].cat.codes] for side in COLUMNS[2:4]
     )
@@ -64,16 +64,18 @@ def encode(table: pd.DataFrame, systems: list[str]) -> Votes:
 
 
 def checked(votes: pd.DataFrame) -> pd.DataFrame:
-    """A copy whose five required columns are categories of text, or an error that names the first bad row."""
+    """A copy whose five required columns are sorted categories of text, or an error that names the first bad row."""
     if missing := [name for name in COLUMNS if name not in votes.columns]:
         raise InputError(f"The votes have no column called {', '.join(missing)}.")
     table = votes.copy(deep=False)
     for name in COLUMNS:
         column = votes[name].astype("category")
         refuse(votes, column.isna().to_numpy(), f"has no {name}")
-        labels = [str(label).strip().lower() if name == "winner" else str(label) for label in column.cat.categories]
-        codes, distinct = pd.factorize(np.array(labels, object))
-        table[name] = pd.Categorical.from_codes(codes[column.cat.codes], pd.Index(distinct, dtype=object))
+        labels = list(map(str, column.cat.categories.tolist()))
+        labels = [label.strip().lower() for label in labels] if name == "winner" else labels
+        distinct = pd.Index(sorted(set(labels)), dtype=object)
+        codes = distinct.get_indexer(pd.Index(labels, dtype=object))
+        table[name] = pd.Categorical.from_codes(codes[column.cat.codes], distinct)
     refuse(votes, ~table["winner"].isin(SCORES).to_numpy(), "has a winner other than left, right or tie")
     return table
 
@@ -106,10 +108,10 @@ def tally(group: Ints, score: Ints) -> Ints:
     return np.bincount(group * 3 + 1 - score, minlength=3 * (int(group.max(initial=-1)) + 1)).reshape(-1, 3)
 
 
-def _sorted_codes(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
-    used = column.cat.remove_unused_categories()
-    labels = sorted(used.cat.categories)
-    return used.cat.reorder_categories(labels).cat.codes.to_numpy(np.int64), labels
+def _used_codes(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
+    codes = column.cat.codes.to_numpy(np.int64)
+    used = np.bincount(codes, minlength=len(column.cat.categories)) > 0
+    return used.cumsum()[codes] - 1, column.cat.categories[used].tolist()
 
 
 def _by_content(rater: Ints, count: int, vote: Ints) -> Ints:

@@ -49,3 +49,10 @@ def test_a_pilot_gives_back_its_population(truth):
 def test_a_pilot_with_one_vote_a_pair_cannot_tell_items_from_noise():
     with pytest.raises(InputError, match="several on each pair"):
         fit_population(simulated_votes(30, 5, 1, [0, 0]))
+
+
+@pytest.mark.parametrize("design", [(60, 40, 10), (6000, 3000, 3)], ids=["few clusters", "grouped clusters"])
+def test_with_two_systems_the_resampled_interval_is_the_margins(design):
+    results = analyse(simulated_votes(*design, [0.3, 0]))
+    (low, high), (lowest, highest) = results.systems[0].bradley_terry_ci, results.pairs[0].margin_ci
+    assert 2 * (high - low) == pytest.approx(highest - lowest, rel=0.15)
