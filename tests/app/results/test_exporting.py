@@ -137,3 +137,14 @@ def test_the_real_command_writes_utf8_in_any_locale_and_loads_no_torch(run, vote
     assert "重置".encode() in subprocess.check_output(
         [sys.executable, "-c", program, "export-results"], env=environment
     )
+
+
+def test_visitors_votes_export_like_any_others(client, results):
+    page = client.get("/compare?keywords=garden", follow_redirects=True).text
+    token, action = (
+        re.search(pattern, page)[1] for pattern in ('name="token" value="([^"]+)"', 'post" action="([^"]+)"')
+    )
+    client.post(action, data={"token": token, "choice": "left"})
+    live = results("live-comparison")
+    assert live["methods"].startswith("Visitors typed") and [system["wins"] for system in live["systems"][:2]] == [1, 0]
+    assert results("live-comparison", "--exclude-system", live["systems"][0]["name"])["votes"] == 0
