@@ -41,15 +41,25 @@ def find_spans(
 
 def occurrences(sentence: str, text: str, ignore_case: bool = False) -> list[Span]:
     """Every place where `text` stands as a whole word or run of words."""
+    if ignore_case:
+        sentence, text = _lower(sentence), _lower(text)
     if not text:
         return []
-    pattern = rf"{regex.escape(text)}|\A{regex.escape(opening_form(text))}"
+    starts = [0] if sentence.startswith((text, opening_form(text))) else []
+    start = 0
+    while (start := sentence.find(text, start + 1)) > 0:
+        starts.append(start)
     return [
-        match.span()
-        for match in regex.finditer(pattern, sentence, regex.IGNORECASE if ignore_case else 0, overlapped=True)
-        if (_STARTS_UNSPACED.match(text) or not _GLUED_BEFORE.match(sentence, match.start()))
-        and (_STARTS_UNSPACED.match(text[-1]) or not _GLUED_AFTER.match(sentence, match.end()))
+        (start, start + len(text))
+        for start in starts
+        if (_STARTS_UNSPACED.match(text) or not _GLUED_BEFORE.match(sentence, start))
+        and (_STARTS_UNSPACED.match(text[-1]) or not _GLUED_AFTER.match(sentence, start + len(text)))
     ]
+
+
+def _lower(text: str) -> str:
+    """Lower case with every character in its place: "İ" alone would become two."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def _clutter(sentence: str, span: Span, taken: list[Span]) -> tuple[bool, bool]:

@@ -38,7 +38,7 @@ LANGUAGE_MODEL_PRESETS = {
         "word", 2_000, Architecture("attin", 1, 48, 96, 16, 0.0, 500), Schedule(4, 32, 8e-3), 24, 5, 1_000
     ),
     "laptop": LanguageModelPreset(
-        "word", 12_000, Architecture("attin", 1, 256, 512, 64, 0.1, 1_500), Schedule(6, 128, 3e-3, 0.05), 64, 8, 16_000
+        "word", 12_000, Architecture("attin", 1, 256, 512, 64, 0.1, 1_500), Schedule(3, 128, 3e-3, 0.05), 64, 8, 16_000
     ),
     # Liu et al.'s sizes for their review corpus and their Chinese one, with Latif et al.'s FastText settings.
     "published-words": LanguageModelPreset(

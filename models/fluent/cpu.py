@@ -26,6 +26,7 @@ class CpuStepModel:
         options.intra_op_num_threads = _threads()
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # no two steps have the same shapes
+        options.add_session_config_entry("session.x64quantprecision", "1")  # or int8 sums saturate on CPUs without VNNI
         self._encoder, self._decoder = (
             onnxruntime.InferenceSession(folder / f"{name}.onnx", options, ["CPUExecutionProvider"])
             for name in ("encoder", "decoder")

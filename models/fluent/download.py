@@ -73,7 +73,7 @@ def _open(base: Base, file: File, source: Path | None, output: BinaryIO) -> Bina
         raise _unreachable() from error
     if response.status != 206:  # the server sends the whole file
         output.truncate(output.seek(0))
-    return response  # type: ignore[no-any-return]
+    return response
 
 
 def _read(stream: BinaryIO) -> bytes:

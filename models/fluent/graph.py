@@ -7,7 +7,6 @@ layer's attention is a few matrix products in place of a hundred tiny ones.
 Axes: R rows of this step, M cached tokens, S source length, D model width, N heads, K head width, V vocabulary.
 """
 
-import os
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,8 +19,7 @@ from wordweave.models.fluent.config import T5Config
 from wordweave.models.fluent.merged import MergedWeights
 from wordweave.models.weights import quantize
 
-BLOCK = int(os.environ.get("BLK", 128))
-MODE = os.environ.get("MODE", "nbits")
+BLOCK = 256
 _RUNTIME = "com.microsoft"
 
 
@@ -58,21 +56,24 @@ class _Graph:
     def linear(self, x: str, *layers: str) -> list[str]:
         """Layers of equal size that read the same input, as one product."""
         weight = np.concatenate([self.weights[layer] for layer in layers])
-        outputs, inputs = weight.shape
-        if self._int8 and (MODE == "dyn" or (MODE == "mix" and not layers[0].endswith("wo"))):
-            integers, scales = quantize(weight)
-            (y,) = self.node(
-                "DynamicQuantizeMatMul", x, self.constant(integers.T), self.constant(scales.ravel()), domain=_RUNTIME
-            )
-        elif self._int8:
-            block = min(BLOCK, inputs)
-            integers, scales = quantize(weight.reshape(outputs, -1, block))
-            operands = self.constant(integers.view(np.uint8) ^ 128), self.constant(scales[..., 0])
-            settings = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
-            (y,) = self.node("MatMulNBits", x, *operands, domain=_RUNTIME, **settings)
-        else:
+        if not self._int8:
             (y,) = self.node("MatMul", x, self.constant(weight.T))
+        elif layers[0].endswith(".wo"):
+            y = self._blockwise_product(x, weight)
+        else:
+            integers, scales = quantize(weight)
+            operands = self.constant(integers.T), self.constant(scales.ravel())
+            (y,) = self.node("DynamicQuantizeMatMul", x, *operands, domain=_RUNTIME)
         return self.node("Split", y, outputs=len(layers), axis=-1, num_outputs=len(layers)) if layers[1:] else [y]
+
+    def _blockwise_product(self, x: str, weight: np.ndarray) -> str:
+        """Slower int8, with a scale for each block of the input. The feed-forward layers' hidden values need it:
+        a few are so large that under one scale for all, the rest would round to zero."""
+        outputs, inputs = weight.shape
+        integers, scales = quantize(weight.reshape(outputs, -1, BLOCK))
+        operands = self.constant(integers.view(np.uint8) ^ 128), self.constant(scales[..., 0])
+        settings = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
+        return self.node("MatMulNBits", x, *operands, domain=_RUNTIME, **settings)[0]
 
     def norm(self, x: str, owner: str) -> str:
         scale = self.constant(self.weights[f"{owner}.norm"])
@@ -101,11 +102,10 @@ class _Graph:
         return self.node("Add", x, *self.linear(*hidden, f"{block}.feed.wo"))[0]
 
     def save(self, path: Path, inputs: list[str], outputs: list[str]) -> None:
-        ends = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-            for names in (inputs, outputs)
+        sources, results = (
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names] for names in (inputs, outputs)
         )
-        graph = helper.make_graph(self._nodes, path.stem, *ends, self._constants)  # type: ignore[arg-type]
+        graph = helper.make_graph(self._nodes, path.stem, sources, results, self._constants)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
         onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
 

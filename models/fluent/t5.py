@@ -5,7 +5,7 @@ Axes: B batch, S source length, T target length, D model width, N heads, K head 
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -129,7 +129,7 @@ class T5(nn.Module):
         for block in self.encoder.blocks:
             x, _ = block(x, bias)
         x = self.encoder.norm(x)
-        return [block.cross.remember(x) for block in self.decoder.blocks], padding
+        return [cast(Attention, block.cross).remember(x) for block in self.decoder.blocks], padding
 
     def decode(
         self, tokens: Tensor, source: list[Memory], padding: Tensor, past: list[Memory] | None = None

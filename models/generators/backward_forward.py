@@ -38,7 +38,7 @@ class BackwardForward:
             for left in self._left_halves(phrases, limits, left_temperature, attempt)
         ]
         sentences = [hypothesis for finished in self.models.forward.search(problems) for hypothesis in finished]
-        return sorted(sentences, key=lambda hypothesis: -hypothesis.merit)
+        return sorted(sentences, key=problems[0].merit, reverse=True) if problems else []
 
     def _left_halves(self, phrases: list[Phrase], limits: Limits, temperature: float, attempt: Attempt) -> list[Tokens]:
         """Beginnings of sentences, each up to and including the keyword."""
@@ -55,5 +55,5 @@ class BackwardForward:
             )
             problems.append(Problem(rules, 1 if temperature else LEFT_HALVES, noise=temperature, rng=attempt.rng))
         halves = [hypothesis for finished in self.models.backward.search(problems) for hypothesis in finished]
-        halves.sort(key=lambda hypothesis: -hypothesis.merit)
+        halves.sort(key=problems[0].merit, reverse=True)
         return list(dict.fromkeys(hypothesis.tokens[-2::-1] for hypothesis in halves))[:LEFT_HALVES]

@@ -17,8 +17,8 @@ from wordweave.models.search.beam import Hypothesis
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.rules import REPEAT_PENALTY, Limits
 
-SPARE_ROUNDS = 8
-MOST_OVERLAP = 0.5  # of two results' own words, the keywords apart
+SPARE_ROUNDS = 6
+MOST_OVERLAP = 0.4
 USED_WORD_PENALTY, USED_OPENING_PENALTY = 1.5, 2.0  # nats, for each earlier result that has it
 
 
@@ -86,7 +86,10 @@ def write_sentences(generator: Generator, request: Request) -> list[Sentence]:
         else:
             attempt.earlier += drafts[:1]
         attempt.number += 1
-    chosen += [sentence for sentence in reserve.values() if sentence not in chosen][: request.n - len(chosen)]
+    spare = [sentence for sentence in reserve.values() if sentence not in chosen]
+    while spare and len(chosen) < request.n:  # the request leaves little room to differ, so take what differs most
+        spare.sort(key=lambda sentence: max(_overlap(sentence, other) for other in chosen))
+        chosen.append(spare.pop(0))
     if len(chosen) < request.n:
         found = (
             f"Only {len(chosen)} different sentences were"
@@ -116,9 +119,9 @@ def check(text: str, request: Request) -> list[Span] | None:
 
 
 def _overlap(one: Sentence, other: Sentence) -> float:
-    """The share of the shorter sentence's own words that the other has too."""
+    """The share of their words, apart from keywords and articles, that both have; 1 if only a word or two differ."""
     a, b = _own_words(one), _own_words(other)
-    return len(a & b) / min(len(a), len(b)) if a and b else float(a == b)
+    return len(a & b) / len(a | b) if len(a ^ b) > 2 else 1.0
 
 
 def _own_words(sentence: Sentence) -> set[str]:

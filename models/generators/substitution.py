@@ -62,7 +62,7 @@ class VerbSubstitution:
         ]
         if len(places) < len(keywords):
             return None
-        pieces = [(token,) for token in frame]
+        pieces: list[Tokens] = [(token,) for token in frame]
         if keywords:
             cosines = np.stack(vectors) @ self.models.speller.vectors[[frame[place] for place in places]].T
             for keyword, place in zip(*linear_sum_assignment(cosines, maximize=True), strict=True):

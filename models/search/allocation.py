@@ -12,17 +12,16 @@ def dynamic_allocation(candidates: list[Hypothesis], width: int) -> list[Hypothe
     return _deal(candidates, lambda hypothesis: hypothesis.progress.tokens_needed)[:width]
 
 
-def look_ahead(candidates: list[Hypothesis], width: int, cost: float, dealt: int) -> list[Hypothesis]:
-    """Charge `cost` for each keyword still to be placed."""
+def look_ahead(candidates: list[Hypothesis], width: int, cost: float) -> list[Hypothesis]:
+    """For a model that was told the keywords and mostly writes them unforced.
+
+    Rank by score, less `cost` for each keyword still to be placed. The last place goes to the best hypothesis that is
+    further on than all of those, so that a keyword which the model is putting off gets tried early too.
+    """
     ranked = sorted(candidates, key=lambda h: cost * len(h.progress.unmet) - h.priority - h.luck)
-    by_score = ranked[: width - dealt]
-    covered = {len(hypothesis.progress.unmet) for hypothesis in by_score}
-    rest = ranked[width - dealt :]
-    furthest = min(covered, default=0)
-    ahead = _deal([h for h in rest if len(h.progress.unmet) < furthest], lambda h: len(h.progress.unmet))[
-        : min(dealt, 1)
-    ]
-    return by_score + ahead + [h for h in rest if h not in ahead][: dealt - len(ahead)]
+    beam, rest = ranked[: width - 1], ranked[width - 1 :]
+    fewest = min((len(hypothesis.progress.unmet) for hypothesis in beam), default=0)
+    return beam + ([hypothesis for hypothesis in rest if len(hypothesis.progress.unmet) < fewest] or rest)[:1]
 
 
 def _deal(candidates: list[Hypothesis], bank_of: Callable[[Hypothesis], int]) -> list[Hypothesis]:

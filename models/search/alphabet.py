@@ -53,8 +53,7 @@ class Alphabet:
         self._masks: dict[tuple[Kind, ...], np.ndarray] = {}
 
     def mask(self, *kinds: Kind) -> np.ndarray:
-        """0 for the tokens of these kinds that are not banned, and -inf for the rest."""
+        """Which tokens are of these kinds, and not banned."""
         if kinds not in self._masks:
-            allowed = np.isin(self._codes, [kind.value for kind in kinds])
-            self._masks[kinds] = np.where(allowed, 0, -np.inf).astype(np.float32)
+            self._masks[kinds] = np.isin(self._codes, [kind.value for kind in kinds])
         return self._masks[kinds]

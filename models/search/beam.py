@@ -10,6 +10,9 @@ from wordweave.models.search.constraints import Progress, Tokens
 from wordweave.models.search.step import State, StepModel
 from wordweave.models.vocabulary import END, START
 
+# Vocabularies put frequent tokens first, so the best few of these rule out nearly all the rest without a sort.
+COMMON_TOKENS = 512
+
 
 class Hypothesis(NamedTuple):
     tokens: Tokens
@@ -24,11 +27,6 @@ class Hypothesis(NamedTuple):
     def score(self) -> float:
         return self.log_probability / len(self.tokens)
 
-    @property
-    def merit(self) -> float:
-        """What finished sentences are ranked by. The raw total would favour fragments."""
-        return self.priority / len(self.tokens)
-
 
 class Rules(Protocol):
     """What may be written. `wordweave.models.search.rules` has ours."""
@@ -36,7 +34,7 @@ class Rules(Protocol):
     start: Progress
 
     def choices(self, hypothesis: Hypothesis) -> tuple[np.ndarray | None, Sequence[int]]:
-        """A mask of 0 and -inf over the tokens that may be chosen freely, and tokens to try whatever their odds."""
+        """A mask of the tokens that may be chosen freely, and tokens to try whatever their odds."""
 
     def extend(self, hypothesis: Hypothesis, token: int, wanted: bool) -> tuple[float, int, Progress] | None:
         """The token's penalty, and the word count and progress after it; or None if it leads to no allowed sentence."""
@@ -58,6 +56,12 @@ class Problem:
     allocate: Allocation = best_first
     noise: float = 0.0
     rng: np.random.Generator | None = None
+    length_exponent: float = 1.0
+    enough: int | None = None  # finished hypotheses after which the search may stop; by default, the width
+
+    def merit(self, hypothesis: Hypothesis) -> float:
+        """What finished sentences are ranked by. The raw total would favour fragments."""
+        return hypothesis.priority / len(hypothesis.tokens) ** self.length_exponent
 
     @property
     def choices_a_row(self) -> int:
@@ -75,12 +79,12 @@ def beam_search(model: StepModel[State], state: State, problems: Sequence[Proble
         for index, problem in enumerate(problems):
             candidates = [child for parent in beams[index] for child in _children(problem, parent, *next(rows))]
             beams[index] = _next_beam(problem, candidates, finished[index])
-    return [sorted(done, key=lambda hypothesis: -hypothesis.merit) for done in finished]
+    return [sorted(done, key=problem.merit, reverse=True) for problem, done in zip(problems, finished, strict=True)]
 
 
 def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities: np.ndarray) -> Iterable[Hypothesis]:
     mask, wanted = problem.rules.choices(parent)
-    free = [] if mask is None else _top(log_probabilities + mask, problem.choices_a_row)
+    free = [] if mask is None else _top(log_probabilities, mask, problem.choices_a_row)
     tokens = list(dict.fromkeys([*wanted, *free]))
     noise = (
         problem.rng.gumbel(0, problem.noise, len(tokens)) if problem.rng and problem.noise else np.zeros(len(tokens))
@@ -92,13 +96,12 @@ def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities:
             yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row)
 
 
-def _top(values: np.ndarray, count: int) -> list[int]:
-    """The places of the `count` largest finite values, largest first."""
-    floor = -np.inf
-    if len(values) > 64 * count:  # The smallest of `count` blocks' maxima rules out nearly everything, without a sort.
-        floor = values[: len(values) // count * count].reshape(-1, count).T.copy().max(axis=1).min()
-    places = np.flatnonzero(values >= floor if floor > -np.inf else values > floor)
-    return places[np.argsort(-values[places], kind="stable")[:count]].tolist()
+def _top(values: np.ndarray, allowed: np.ndarray, count: int) -> list[int]:
+    """The `count` allowed tokens with the largest values, largest first."""
+    common = values[:COMMON_TOKENS][allowed[:COMMON_TOKENS]]
+    floor = np.partition(common, -count)[-count] if len(common) >= count else -np.inf
+    tokens = np.flatnonzero((values >= floor) & allowed)
+    return tokens[np.argsort(-values[tokens], kind="stable")[:count]].tolist()
 
 
 def _next_beam(problem: Problem, candidates: list[Hypothesis], finished: list[Hypothesis]) -> list[Hypothesis]:
@@ -106,6 +109,6 @@ def _next_beam(problem: Problem, candidates: list[Hypothesis], finished: list[Hy
     beam = problem.allocate(candidates, problem.width)
     finished += [hypothesis for hypothesis in beam if hypothesis.tokens[-1] == END]
     beam = [hypothesis for hypothesis in beam if hypothesis.tokens[-1] != END]
-    if beam and len(finished) >= problem.width and max(h.merit for h in beam) < max(h.merit for h in finished):
-        return []
+    if beam and len(finished) >= (problem.enough or problem.width):
+        return beam if max(map(problem.merit, beam)) > max(map(problem.merit, finished)) else []
     return beam

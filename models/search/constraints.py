@@ -51,11 +51,12 @@ class Progress:
         self._under_way = [match for match in matches if match[2] < len(match[1].tokens)]
 
         # The quickest way out: finish one phrase that is under way, then write each other keyword's shortest.
+        # Going on from "cat" to "category" does not count as quick, since it gives "cat" up again.
         shortest = constraints.shortest
         savings = [
             (len(shortest[index].tokens) - len(phrase.tokens) + seen, sum(phrase.words[:seen]))
             for index, phrase, seen in self._under_way
-            if index in self.unmet
+            if index in self.unmet and not (just_written and constraints.joins[phrase.tokens[seen]])
         ]
         tokens_saved, words_saved = max([(0, 0), *savings])
         self.tokens_needed = sum(len(shortest[index].tokens) for index in self.unmet) - tokens_saved

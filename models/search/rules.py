@@ -75,7 +75,7 @@ class Rightwards(_Writing):
         if last in _UNFINISHED and not after_keyword:
             return alphabet.mask(Kind.SUFFIX), progress.continuing
         has_room = hypothesis.words + progress.words_needed < self.limits.max_words
-        kinds = _NEW_WORD if has_room or progress.in_phrase else ()
+        kinds: tuple[Kind, ...] = _NEW_WORD if has_room or progress.in_phrase else ()
         wanted = progress.continuing + progress.starting
         if last not in (Kind.COMMA, Kind.STOP):
             kinds += (Kind.COMMA,) * (has_room or bool(progress.unmet))

@@ -1,0 +1,48 @@
+"""What int8 costs `fluent` in quality, against the same graphs in float32.
+
+    python benchmarks/int8_cost.py commongen_dev.jsonl
+
+It runs on every fourth odd row, since float32 is slow.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from commongen import bleu, read_rows
+
+from wordweave.models.fluent.base import base_folder
+from wordweave.models.fluent.compiled import convert
+from wordweave.models.fluent.config import T5Config
+from wordweave.models.fluent.cpu import CpuStepModel
+from wordweave.models.fluent.generator import Fluent
+from wordweave.models.fluent.loading import Adapted
+from wordweave.models.fluent.speller import T5Speller
+from wordweave.models.generators.drafting import write_sentences
+from wordweave.models.manifest import SHIPPED
+from wordweave.models.request import Request
+
+
+def main(file: str) -> None:
+    rows = read_rows(Path(file))[1::8]
+    base = base_folder(Path(os.environ.get("WORDWEAVE_DATA", "instance")))
+    config, outputs = T5Config.read(base), []
+    for precision in ("float32", "int8"):
+        with tempfile.TemporaryDirectory() as folder:
+            convert(base, SHIPPED / "fluent", Path(folder, precision), int8=precision == "int8")
+            fluent = Fluent(Adapted(T5Speller(base, config.vocab_size), CpuStepModel(config, Path(folder, precision))))
+            texts, times = [], []
+            for row in rows:
+                started = time.perf_counter()
+                texts.append(write_sentences(fluent, Request.build(row["keywords"], inflect=True, seed=0))[0].text)
+                times.append(time.perf_counter() - started)
+        outputs.append(texts)
+        print(f"{precision:8} BLEU-4 {bleu(texts, rows):.1f}, median {statistics.median(times):.3f} s")
+    print(f"The same sentence for {sum(a == b for a, b in zip(*outputs, strict=True))} of {len(rows)} sets")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)

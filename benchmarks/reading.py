@@ -1,0 +1,46 @@
+"""Sentences to read and label, and the shares in a labelled file.
+
+    python benchmarks/reading.py write CORPUS... --generator bf-mle --keywords 1 --each 50 > sample.tsv
+    python benchmarks/reading.py count benchmarks/labels/*.tsv
+
+`write` leaves the first column for a label: `good` (grammatical and sensible), `odd` (grammatical, but makes no sense)
+or `bad` (not grammatical). The files in `labels/` are model-labelled.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["write", "count"])
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--generator")
+    parser.add_argument("--keywords", type=int, nargs="+", default=[1])
+    parser.add_argument("--each", type=int, default=50)
+    parser.add_argument("--part", choices=["dev", "test"], default="test", help="tune on dev only")
+    arguments = parser.parse_args()
+    if arguments.action == "count":
+        for path in arguments.files:
+            labels = Counter(line.split("\t")[0] for line in path.read_text("utf-8").splitlines())
+            total, good = labels.total(), labels["good"]
+            print(
+                f"{path.stem}: {total} read, {(good + labels['odd']) / total:.0%} grammatical, {good / total:.0%} also sensible"
+            )
+        return
+
+    from held_out import keyword_sets
+
+    from wordweave.models import generate
+
+    for seed, (keywords, _) in enumerate(
+        keyword_sets(arguments.files, arguments.keywords, arguments.each, arguments.part)
+    ):
+        print(
+            f"\t{', '.join(keywords)}\t{generate(keywords, generator=arguments.generator, seed=seed).sentences[0].text}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""The keyword rules, on every registered generator with the shipped weights.
+
+The checks here are written apart from the product's own, so that a fault in that one cannot hide.
+"""
+
+import itertools
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from wordweave.models.catalogue import METHODS
+from wordweave.models.errors import InputError
+from wordweave.models.generators.drafting import Draft, write_sentences
+from wordweave.models.offensive import OFFENSIVE
+from wordweave.models.request import Request
+
+AWKWARD = [
+    *["iPhone", "Rodríguez", "C++", "e-mail", "東京", "zxqvbn", "<unk>", "</s>", "<extra_id_0>", "🙂", "1,000", "U.S."],
+    *["don't", "dog's", "it’s", "ßeta", "Dog", "NASA", "$5", "(really)", "Hello, world!", "مرحبا", "ﬁsh", "cafe\u0301"],
+    *["the", "a", "to the beginning", "very very good", "New York", "York", "cat", "category", "Mr. Li", "x" * 40],
+]
+ordinary = st.sampled_from(["dog", "run", "beautiful", "ice cream", "invoice", "tomorrow", "she said", "quickly"])
+unseen = st.text(st.characters(categories=["Ll", "Lu", "Lo", "Nd"]), min_size=1, max_size=8)
+keyword_sets = st.lists(st.sampled_from(AWKWARD) | ordinary | unseen, min_size=1, max_size=8, unique=True).filter(
+    lambda keywords: len("".join(keywords)) <= 200
+)
+
+
+@pytest.fixture(params=METHODS, ids=lambda method: method.name)
+def method(request):
+    return request.param
+
+
+@pytest.fixture
+def write(method, request):
+    registry = request.getfixturevalue("with_fluent" if method.bundle_kind == "adapter" else "shipped")
+
+    def sentences(keywords, seed=0, **options):
+        keywords = keywords[: method.max_keywords]
+        result = registry.generate(Request.build(keywords, generator=method.name, seed=seed, **options))
+        assert result.generator == method.name
+        for sentence in result.sentences:
+            assert_reads_well(sentence, keywords, as_typed=not options.get("inflect"))
+        return result.sentences
+
+    return sentences
+
+
+def assert_reads_well(sentence, keywords, as_typed):
+    text, own = sentence.text, list(sentence.text)
+    for keyword, (start, end) in zip(keywords, sentence.spans, strict=True):
+        capital = keyword[0].upper() + keyword[1:] if start == 0 and keyword == keyword.lower() else keyword
+        assert not as_typed or text[start:end] == capital, text
+        assert not text[start - 1 : start].isalnum(), text
+        assert not text[end : end + 1].isalnum(), text
+        own[start:end] = "_" * (end - start)
+    own = "".join(own)
+    assert text[0].isupper(), text
+    assert text[-1] in ".!?", text
+    assert not re.search(r" [,.!?]|  |,[,.]|\.\.", own), text
+    assert not OFFENSIVE.search(own), text
+    assert "<" not in own or "<" in "".join(keywords), text
+    assert sentence.score < 0
+
+
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(keywords=keyword_sets, seed=st.integers(0, 99), variety=st.sampled_from([None, "focused", "adventurous"]))
+def test_every_keyword_is_there_as_typed(write, keywords, seed, variety):
+    assert len(write(keywords, seed, variety=variety)) == 1
+
+
+def test_each_awkward_keyword_works_alone(write):
+    for keyword in AWKWARD:
+        assert len(write([keyword])) == 1
+
+
+def test_five_sentences_differ_in_substance_and_a_seed_repeats_them(write):
+    sentences = write(["garden", "water"], n=5, seed=7)
+    assert sentences == write(["garden", "water"], n=5, seed=7)
+    assert sentences != write(["garden", "water"], n=5, seed=8)
+    assert [sentence.score for sentence in sentences] == sorted((s.score for s in sentences), reverse=True)
+    words = [set(re.findall(r"\w+", sentence.text.lower())) for sentence in sentences]
+    assert len(words) == 5
+    assert all(len(a ^ b) > 2 for a, b in itertools.combinations(words, 2))
+
+
+def test_inflect_lets_other_forms_count(write):
+    sentences = write(["go", "child"], inflect=True, n=8, avoid=["goes"]) + write(["buy"], inflect=True, n=8)
+    marked = {s.text[slice(*s.spans[0])].lower() for s in sentences}
+    assert marked <= {"buy", "buys", "buying", "bought", "go", "going", "went", "gone"}
+    assert "bought" in marked
+
+
+def test_avoided_words_stay_out(write):
+    for sentence in write(["dog", "park"], avoid=["the", "a", "is", "in my"], n=4):
+        assert not re.search(r"\b(the|a|is|in my)\b", sentence.text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(("least", "most"), [(None, 4), (7, 7), (18, None)])
+def test_the_length_is_kept(write, least, most):
+    for sentence in write(["rain", "walk"], min_words=least, max_words=most, n=2):
+        assert (least or 1) <= len(sentence.text.split()) <= (most or 99)
+
+
+def test_ordered_keeps_the_order_or_is_refused(write, method):
+    keywords = ["ball", "throw", "boy"]
+    if method.ordered:
+        (sentence,) = write(keywords, ordered=True)
+        assert sentence.spans == sorted(sentence.spans)
+    else:
+        with pytest.raises(InputError, match="Use dba"):
+            write(keywords, ordered=True)
+
+
+def test_an_obscenity_that_the_user_typed_is_written(write):
+    assert "damn" in write(["damn"])[0].text.lower()
+
+
+@pytest.mark.parametrize(
+    "text", ["The category is big.", "the cat is big.", "The cat is big", "The cat is a bastard.", "The cat is red."]
+)
+def test_the_final_check_lets_no_faulty_draft_through(text):
+    class Faulty:
+        def draft(self, attempt):
+            return [Draft(text, -1.0, (3,))]
+
+    with pytest.raises(InputError, match="No sentence was found"):
+        write_sentences(Faulty(), Request.build("cat", avoid="red"))

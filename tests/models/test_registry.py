@@ -1,0 +1,76 @@
+import json
+import shutil
+
+import pytest
+
+from wordweave import models
+from wordweave.models.errors import InputError, UnavailableError
+from wordweave.models.manifest import SHIPPED
+from wordweave.models.registry import Registry
+from wordweave.models.request import Request
+
+
+def test_the_default_suits_the_keywords(shipped):
+    assert shipped.generate(Request.build("dog")).generator == "bf-mle"
+    assert shipped.generate(Request.build("dog park")).generator == "dba"
+
+
+def test_fluent_is_the_default_once_it_is_ready(with_fluent):
+    assert with_fluent.generate(Request.build("dog")).generator == "fluent"
+
+
+def test_a_refusal_names_a_generator_that_can(shipped):
+    with pytest.raises(InputError, match=r"bf-mle takes one word or phrase.*Use dba"):
+        shipped.generate(Request.build("dog park", generator="bf-mle"))
+    with pytest.raises(InputError, match="Choose from fluent, bf-mle, dba"):
+        shipped.generate(Request.build("dog", generator="gpt"))
+    with pytest.raises(UnavailableError, match=r"pull fluent.*bf-mle"):
+        shipped.generate(Request.build("dog", generator="fluent"))
+
+
+def test_han_keywords_get_english_unless_chinese_is_demanded(shipped):
+    assert "東京" in shipped.generate(Request.build("東京")).sentences[0].text
+    with pytest.raises(InputError, match="No generator here writes Chinese"):
+        shipped.generate(Request.build("東京", language="zh"))
+
+
+@pytest.mark.parametrize("place", ["reviews", "bundles/reviews"])
+def test_a_bundle_in_the_data_folder_appears_without_a_restart(tmp_path, place):
+    registry = Registry(tmp_path)
+    assert "bf-mle@reviews" not in [generator["name"] for generator in registry.describe()]
+    shutil.copytree(SHIPPED / "english", tmp_path / place)
+    assert {"bf-mle@reviews", "dba@reviews"} < {generator["name"] for generator in registry.describe()}
+    own, shipped = (registry.generate(Request.build("dog", generator=g, seed=1)) for g in ("bf-mle@reviews", "bf-mle"))
+    assert own.sentences == shipped.sentences
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "vocabulary.json", "fasttext.safetensors", "forward.safetensors"])
+@pytest.mark.parametrize("content", [None, b"", b"[1]", b"\xff\x00junk"])
+def test_a_damaged_bundle_is_named_and_the_others_serve(tmp_path, name, content):
+    shutil.copytree(SHIPPED / "english", tmp_path / "broken")
+    path = tmp_path / "broken" / name
+    path.unlink() if content is None else path.write_bytes(content)
+    registry = Registry(tmp_path)
+    with pytest.raises(models.WordweaveError, match="broken"):
+        registry.generate(Request.build("dog", generator="bf-mle@broken"))
+    assert "bf-mle" in [generator["name"] for generator in registry.describe()]
+
+
+def test_a_bundle_from_a_later_release_is_not_guessed_at(tmp_path):
+    (tmp_path / "later").mkdir()
+    (tmp_path / "later" / "manifest.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(UnavailableError, match="needs a newer Wordweave"):
+        Registry(tmp_path).generate(Request.build("dog", generator="bf-mle@later"))
+
+
+def test_the_python_call(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORDWEAVE_DATA", str(tmp_path))
+    result = models.generate("dog, city park", n=2, seed=1)
+    assert [["city park" in sentence.text.lower()] for sentence in result.sentences] == [[True], [True]]
+    assert {"name": "fluent", "ready": False}.items() <= models.generators()[0].items()
+
+
+def test_the_shipped_weights_keep_to_their_budget():
+    sizes = {folder.name: sum(path.stat().st_size for path in folder.iterdir()) for folder in SHIPPED.iterdir()}
+    assert sizes["fluent"] <= 8e6
+    assert sum(sizes.values()) <= 22e6
