@@ -15,6 +15,7 @@ from wordweave.models.errors import WordweaveError
 # Each is imported when it is asked for. Studies, results and the database add their own commands.
 COMMANDS = {
     "admin-password": "wordweave.app.commands.admin_password:admin_password",
+    "evaluate": "wordweave.app.commands.evaluate:evaluate",
     "generate": "wordweave.app.commands.generate:generate",
     "generators": "wordweave.app.commands.generate:generators",
     "pull": "wordweave.app.commands.pull:pull",

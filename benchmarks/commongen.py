@@ -31,7 +31,7 @@ def bleu(sentences: list[str], rows: list[dict[str, Any]]) -> float:
 
 
 def has_listed_form(sentence: str, row: dict[str, Any]) -> bool:
-    """Whether each keyword is there as given or in one of the forms that the data set lists, which are not all forms."""
+    """Whether each keyword is there as given or in a form that the data set lists, which not all forms are."""
     words = set(re.findall(r"\w+", sentence.lower()))
     listed = (
         [key, *(form for forms in row["inflections"] if key in forms for form in forms)] for key in row["keywords"]

@@ -73,9 +73,8 @@ def compare(file: str, peer_folder: str) -> None:
         texts, seconds = zip(*answers[1:], strict=True)
         covered = sum(all(find_spans(t, row["keywords"], True, True)) for t, row in zip(texts, rows, strict=True))
         medians.append(statistics.median(seconds))
-        print(
-            f"{name:20} BLEU-4 {bleu(list(texts), rows):.1f}, coverage {covered / len(rows):.0%}, median {medians[-1]:.3f} s"
-        )
+        score = bleu(list(texts), rows)
+        print(f"{name:20} BLEU-4 {score:.1f}, coverage {covered / len(rows):.0%}, median {medians[-1]:.3f} s")
     print(f"fluent is {medians[0] / medians[1]:.1f} times faster on {len(rows)} sets")
 
 

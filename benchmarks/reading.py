@@ -25,21 +25,18 @@ def main() -> None:
         for path in arguments.files:
             labels = Counter(line.split("\t")[0] for line in path.read_text("utf-8").splitlines())
             total, good = labels.total(), labels["good"]
-            print(
-                f"{path.stem}: {total} read, {(good + labels['odd']) / total:.0%} grammatical, {good / total:.0%} also sensible"
-            )
+            grammatical = (good + labels["odd"]) / total
+            print(f"{path.stem}: {total} read, {grammatical:.0%} grammatical, {good / total:.0%} also sensible")
         return
 
-    from held_out import keyword_sets
-
     from wordweave.models import generate
+    from wordweave.training.corpus import read_corpus
+    from wordweave.training.evaluation.held_out import keyword_sets
 
-    for seed, (keywords, _) in enumerate(
-        keyword_sets(arguments.files, arguments.keywords, arguments.each, arguments.part)
-    ):
-        print(
-            f"\t{', '.join(keywords)}\t{generate(keywords, generator=arguments.generator, seed=seed).sentences[0].text}"
-        )
+    corpus = read_corpus(arguments.files, seed=0)
+    for seed, (keywords, _) in enumerate(keyword_sets(corpus, arguments.part, arguments.keywords, arguments.each)):
+        (sentence,) = generate(keywords, generator=arguments.generator, seed=seed).sentences
+        print(f"\t{', '.join(keywords)}\t{sentence.text}")
 
 
 if __name__ == "__main__":

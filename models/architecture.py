@@ -15,3 +15,4 @@ class Architecture:
     attention: int
     dropout: float
     shortlist: int  # tokens in the head of the adaptive softmax
+    fasttext_inputs: int = 0  # if set, tokens are read as fixed FastText vectors of this size (Latif et al.)

@@ -1,4 +1,4 @@
-"""A backward/forward bundle: two networks with their vocabulary, word vectors and part-of-speech lexicon."""
+"""A backward/forward bundle: its networks, with their vocabulary, word vectors and part-of-speech lexicon."""
 
 import json
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 
 from wordweave.models.architecture import Architecture
 from wordweave.models.manifest import Manifest, damaged, write_json
-from wordweave.models.network import LanguageModel
+from wordweave.models.network import LanguageModel, SynchronousModel
 from wordweave.models.vectors import WordVectors
 from wordweave.models.vocabulary import SPECIAL_COUNT, Vocabulary
 from wordweave.models.weights import load_weights, save_weights
@@ -44,25 +44,30 @@ class Lexicon:
 @dataclass
 class Bundle:
     lexicon: Lexicon
-    backward: LanguageModel
-    forward: LanguageModel
+    networks: dict[str, LanguageModel]  # named as in `network_classes`
 
     def save(self, folder: Path) -> None:
         """Write everything but the manifest."""
         self.lexicon.save(folder)
-        for name, network in (("backward", self.backward), ("forward", self.forward)):
+        for name, network in self.networks.items():
             weights = {key: value.cpu().numpy() for key, value in network.state_dict().items()}
             save_weights(folder / f"{name}.safetensors", weights)
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> "Bundle":
         try:
-            lexicon, networks = Lexicon.load(folder), []
-            for name in ("backward", "forward"):
-                network = LanguageModel(Architecture(**manifest.architecture), len(lexicon.vocabulary))
+            lexicon, networks = Lexicon.load(folder), {}
+            for name, network_class in network_classes(manifest.kind).items():
+                network = network_class(Architecture(**manifest.architecture), len(lexicon.vocabulary))
                 weights = load_weights(folder / f"{name}.safetensors")
                 network.load_state_dict({key: torch.from_numpy(value) for key, value in weights.items()})
-                networks.append(network.eval().requires_grad_(False))
+                networks[name] = network.eval().requires_grad_(False)
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             raise damaged(folder, error) from error
-        return cls(lexicon, *networks)
+        return cls(lexicon, networks)
+
+
+def network_classes(kind: str) -> dict[str, type[LanguageModel]]:
+    if kind == "syn-bf":
+        return {"synchronous": SynchronousModel}
+    return {"backward": LanguageModel, "forward": LanguageModel}

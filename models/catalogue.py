@@ -12,14 +12,21 @@ class Method:
     name: str
     label: str
     description: str
-    bundle_kind: str
+    bundle_kinds: tuple[str, ...]
     implementation: str  # a class that takes the loaded bundle
     max_keywords: int = MAX_KEYWORDS
     ordered: bool = True
-    needs_words: bool = False  # as its tokens, not characters
+    tokens: tuple[str, ...] = ("words", "letters", "hanzi")  # what a bundle's tokens may be
 
     def runs_on(self, manifest: Manifest) -> bool:
-        return manifest.kind == self.bundle_kind and not (self.needs_words and manifest.recipe.get("unit") != "word")
+        tokens = (
+            "hanzi"
+            if manifest.language == "zh"
+            else "letters"
+            if manifest.recipe.get("unit") == "character"
+            else "words"
+        )
+        return manifest.kind in self.bundle_kinds and tokens in self.tokens
 
     def supports(self) -> dict[str, int | bool]:
         always = dict.fromkeys(("inflect", "avoid", "length", "variety"), True)
@@ -34,37 +41,111 @@ class Method:
         return None
 
 
+_HERE = "wordweave.models.generators"
+_WHOLE_SENTENCE = ("bf-mle", "asyn-bf")  # the bundles whose forward model was trained on whole sentences
+
 # In order of preference: with no generator named, the first that is ready and able answers.
 METHODS = (
     Method(
         "fluent",
         "Most natural",
         "A pretrained language model that knows a wide range of words and subjects.",
-        "adapter",
+        ("adapter",),
         "wordweave.models.fluent.generator:Fluent",
     ),
     Method(
         "bf-mle",
         "Outwards from one keyword",
         "Writes backwards from your word or phrase to the start of the sentence, then forwards to its end.",
-        "bf-mle",
-        "wordweave.models.generators.backward_forward:BackwardForward",
+        ("bf-mle",),
+        f"{_HERE}.backward_forward:BackwardForward",
+        max_keywords=1,
+    ),
+    Method(
+        "bfgan",
+        "Outwards, trained against a critic",
+        "Writes outwards from one keyword, and has practised on a critic that tells its sentences from people's.",
+        ("bfgan",),
+        f"{_HERE}.backward_forward:BackwardForward",
         max_keywords=1,
     ),
     Method(
         "dba",
         "Left to right",
         "Writes from the start, and works each keyword in where it fits best.",
-        "bf-mle",
-        "wordweave.models.generators.dba:DynamicBeamAllocation",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.left_to_right:DynamicBeamAllocation",
+    ),
+    Method(
+        "grid-beam",
+        "Left to right, by count",
+        "Keeps its best beginnings with no keyword, with one, with two, and so on.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.left_to_right:GridBeam",
+    ),
+    Method(
+        "cbs",
+        "Left to right, by combination",
+        "Keeps its best beginnings for every combination of your keywords.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.left_to_right:ConstrainedBeam",
     ),
     Method(
         "verb-substitution",
         "Around the verb",
-        "Writes a sentence around your verb, then swaps the other keywords in for similar words.",
-        "bf-mle",
-        "wordweave.models.generators.substitution:VerbSubstitution",
+        "Writes a sentence around your verb, then swaps the other keywords in where they read best.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.substitution:ContextSubstitution",
         ordered=False,
-        needs_words=True,
+        tokens=("words",),
+    ),
+    Method(
+        "verb-cosine",
+        "Around the verb, by meaning alone",
+        "Writes a sentence around your verb, then swaps the other keywords in for the most similar words.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.substitution:CosineSubstitution",
+        ordered=False,
+        tokens=("words",),
+    ),
+    Method(
+        "cgmh",
+        "By many small edits",
+        "Starts from your keywords alone, and inserts, replaces and deletes words. It takes seconds.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.samplers:Cgmh",
+        tokens=("words", "hanzi"),
+    ),
+    Method(
+        "gibbs",
+        "By filling blanks",
+        "Sets your keywords among blanks, and fills each blank again and again. It takes seconds.",
+        _WHOLE_SENTENCE,
+        f"{_HERE}.samplers:Gibbs",
+        tokens=("words", "hanzi"),
+    ),
+    Method(
+        "asyn-bf",
+        "Left half, then right half",
+        "Writes backwards from one keyword, then reads that half and goes on.",
+        ("asyn-bf",),
+        f"{_HERE}.backward_forward:BackwardForward",
+        max_keywords=1,
+    ),
+    Method(
+        "syn-bf",
+        "Both halves in step",
+        "Adds a word on each side of one keyword at every step.",
+        ("syn-bf",),
+        f"{_HERE}.backward_forward:Synchronous",
+        max_keywords=1,
+    ),
+    Method(
+        "sep-bf",
+        "Two halves apart",
+        "Writes each side of one keyword without seeing the other.",
+        ("sep-bf",),
+        f"{_HERE}.backward_forward:Separate",
+        max_keywords=1,
     ),
 )

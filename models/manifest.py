@@ -14,7 +14,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 @dataclass(frozen=True)
 class Manifest:
-    kind: str  # the recipe that made it: "bf-mle" or "adapter"
+    kind: str  # "bf-mle", "asyn-bf", "sep-bf", "syn-bf", "bfgan" or "adapter"
     language: str
     architecture: dict[str, Any]
     recipe: dict[str, Any] = field(default_factory=dict)

@@ -7,6 +7,7 @@ import regex
 from wordweave.models.inflection import phrase_forms
 
 Span = tuple[int, int]
+WORD = regex.compile(r"\p{Han}|[\w--\p{Han}]+", regex.V1)  # or one Chinese character
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[\w--[{_UNSPACED}]]"  # of a script that puts spaces between words

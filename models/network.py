@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from wordweave.models.architecture import Architecture
+from wordweave.models.vocabulary import END
 
 
 class State(NamedTuple):
@@ -18,6 +19,10 @@ class State(NamedTuple):
     query: Tensor  # (B, A): W^a h of the last step
     keys: Tensor  # (B, T, A): U^a h of every step so far
     values: Tensor  # (B, T, E): W^z h likewise. W^z is linear, so it may be applied before the weighted sum.
+
+    def select(self, rows: Tensor) -> "State":
+        hidden, cell = (tuple(layer[rows] for layer in layers) for layers in self[:2])
+        return State(hidden, cell, self.query[rows], self.keys[rows], self.values[rows])
 
 
 class Cell(nn.Module):
@@ -53,6 +58,9 @@ class LanguageModel(nn.Module):
         if a.form != "plain":
             self.memory = nn.Linear(a.hidden, 2 * a.attention + a.embedding, bias=False)  # W^a, U^a and W^z
             self.score = nn.Linear(a.attention, 1, bias=False)  # v
+        if a.fasttext_inputs:
+            self.fasttext = nn.Embedding(vocabulary_size, a.fasttext_inputs).requires_grad_(False)
+            self.from_fasttext = nn.Linear(a.fasttext_inputs, a.embedding)
         nn.init.normal_(self.embedding.weight, std=a.embedding**-0.5)
         self.input_scale = 0.25 * a.embedding**0.5  # W^e of (9): the gates' own matrix makes a scale enough
 
@@ -89,6 +97,8 @@ class LanguageModel(nn.Module):
         return features, State(tuple(hiddens), tuple(cells), query, keys, values)
 
     def embed(self, tokens: Tensor) -> Tensor:
+        if self.architecture.fasttext_inputs:
+            return self.dropout(self.from_fasttext(self.fasttext(tokens)) * self.input_scale)
         return self.dropout(self.embedding(tokens) * self.input_scale)
 
     def log_probabilities(self, features: Tensor) -> Tensor:
@@ -98,18 +108,26 @@ class LanguageModel(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         """The log-probability of each token after the first, (B, T) -> (B, T - 1). Padding is -1, and scores 0."""
-        state, steps = self.initial_state(len(tokens)), []
-        for x in self.embed(tokens[:, :-1].clamp(min=0)).unbind(1):
+        features = self.read(self.embed(tokens[:, :-1].clamp(min=0)))
+        return self.log_probabilities_of(features.flatten(0, 1), tokens[:, 1:].flatten()).view(len(tokens), -1)
+
+    def read(self, inputs: Tensor) -> Tensor:
+        """Embedded rows to the features after each of their tokens, (B, T, E) -> (B, T, E)."""
+        state, steps = self.initial_state(len(inputs)), []
+        for x in inputs.unbind(1):
             features, state = self.advance(x, state)
             steps.append(features)
-        features, targets = torch.stack(steps, dim=1).flatten(0, 1), tokens[:, 1:].flatten()  # (B T, E), (B T)
+        return torch.stack(steps, dim=1)
+
+    def log_probabilities_of(self, features: Tensor, targets: Tensor) -> Tensor:
+        """One target a row, (B, E) and (B) -> (B). Only the rows with a rare target pay for the whole vocabulary."""
         scores = -F.nll_loss(self._head(features), targets.clamp(max=self.shortlist), ignore_index=-1, reduction="none")
         # Rare targets first, then enough others to make a round number: the CPU compiles a kernel for each new shape.
         is_rare = targets >= self.shortlist
         rows = is_rare.argsort(descending=True, stable=True)[: -(-int(is_rare.sum()) // 32) * 32]
         ranks = (targets[rows] - self.shortlist).clamp(min=-1)
         tail = F.nll_loss(self._tail(features[rows]), ranks, ignore_index=-1, reduction="none")
-        return scores.index_add(0, rows, -tail).view(len(tokens), -1)
+        return scores.index_add(0, rows, -tail)
 
     def _head(self, features: Tensor) -> Tensor:
         logits = F.linear(features, self.embedding.weight[: self.shortlist], self.bias[: self.shortlist])
@@ -118,3 +136,22 @@ class LanguageModel(nn.Module):
     def _tail(self, features: Tensor) -> Tensor:
         logits = F.linear(features, self.embedding.weight[self.shortlist :], self.bias[self.shortlist :])
         return logits.log_softmax(-1, dtype=torch.float32)
+
+
+class SynchronousModel(LanguageModel):
+    """Mou et al.'s syn-B/F: it reads a token from each side of the keyword, and has an output for each side."""
+
+    def __init__(self, architecture: Architecture, vocabulary_size: int) -> None:
+        super().__init__(architecture, vocabulary_size)
+        self.pair = nn.Linear(2 * architecture.embedding, architecture.embedding, bias=False)
+        self.output = nn.Linear(architecture.hidden, 2 * architecture.embedding)
+
+    def embed(self, tokens: Tensor) -> Tensor:
+        """(..., 2) -> (..., E)."""
+        return self.pair(super().embed(tokens).flatten(-2))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """(B, T, 2) -> (B, T - 1, 2), left and right. An ended side is padded with -1, and reads the end token."""
+        inputs, targets = tokens[:, :-1], tokens[:, 1:]
+        features = self.read(self.embed(inputs.where(inputs >= 0, END))).unflatten(-1, (2, -1))  # (B, T - 1, 2, E)
+        return self.log_probabilities_of(features.flatten(0, 2), targets.flatten()).view(targets.shape)

@@ -18,4 +18,10 @@ _PATTERNS = r"""
     fag(?:s|gy|gots?)? dykes? homos poof(?:s|ters?) trann(?:y|ies) shemales? retard(?:s|ed)? spaz\w* spastics? midgets?
     mongoloids? wtf stfu
 """
-OFFENSIVE = regex.compile(rf"\b(?:{'|'.join(_PATTERNS.split())})\b", regex.IGNORECASE)
+# Chinese has no spaces to mark a whole word, so these count wherever they stand.
+_CHINESE = """
+    [他她你]妈的 妈的[，。！] [操肏干日]你[妈娘] 我操[，。！] 卧槽 肏 屄 屌 [傻牛装二]逼 婊 贱[人货] 骚货 荡妇 妓女
+    王八蛋 混蛋 狗娘养 狗日 狗屁 狗屎 杂种 鸡巴 强奸 轮奸 手淫 做爱 色情
+    黑鬼 鬼子 小日本 支那 高丽棒子 红毛鬼 阿三 人妖 基佬 弱智 脑残 白痴
+"""
+OFFENSIVE = regex.compile(rf"\b(?:{'|'.join(_PATTERNS.split())})\b|{'|'.join(_CHINESE.split())}", regex.IGNORECASE)

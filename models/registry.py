@@ -2,7 +2,7 @@
 
 import pkgutil
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,7 @@ class Registry:
         from wordweave.models.generators.drafting import write_sentences
 
         entry = self._choose(request)
+        request = replace(request, language=entry.manifest.language)
         generator = pkgutil.resolve_name(entry.method.implementation)(self._load(entry))
         return Result(request.keywords, entry.name, request.seed, write_sentences(generator, request))
 
@@ -81,13 +82,13 @@ class Registry:
                 for method in METHODS
                 if method.runs_on(manifest)
             ]
-        return sorted(entries, key=lambda entry: (not entry.shipped, METHODS.index(entry.method))), faults
+        return sorted(
+            entries, key=lambda entry: (not entry.shipped, METHODS.index(entry.method), entry.manifest.language)
+        ), faults
 
     def _choose(self, request: Request) -> Entry:
         entries, faults = self._scan()
         language = request.likely_language
-        if not request.language and not any(entry.manifest.language == language for entry in entries):
-            language = "en"
         entries.sort(key=lambda entry: entry.manifest.language != language)
         able = [e for e in entries if e.ready and e.manifest.language == language and not e.method.objection(request)]
         if request.generator is None:

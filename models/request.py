@@ -1,8 +1,8 @@
 """What a generator is asked and what it answers. Input is checked here, once."""
 
 import secrets
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
 
 import regex
 
@@ -31,6 +31,7 @@ class Request:
     min_words: int | None
     max_words: int | None
     variety: str | None
+    explain: bool = False  # for the demo: give each sentence its trace
 
     @classmethod
     def build(
@@ -47,6 +48,7 @@ class Request:
         min_words: Any = None,
         max_words: Any = None,
         variety: Any = None,
+        explain: bool = False,
     ) -> "Request":
         """Check values of any type, such as raw JSON. None means the default; with no seed, one is drawn."""
         if not isinstance(generator, str | None):
@@ -64,6 +66,7 @@ class Request:
             min_words=_whole("The minimum length", min_words, 1, LONGEST_MINIMUM),
             max_words=_whole("The maximum length", max_words, SHORTEST, LONGEST),
             variety=_choice("variety", variety, VARIETIES),
+            explain=explain,
         )
         request._refuse_contradictions()
         return request
@@ -96,11 +99,22 @@ class Request:
         return cls.build(**fields)
 
 
+class Stroke(NamedTuple):
+    """How one piece of a sentence came to be written."""
+
+    text: str  # with the space before it
+    step: int  # pieces of one step were written together
+    source: str  # "keyword", "left", "right" or "edit"
+    attention: list[tuple[int, float]]  # (another piece's place, its weight)
+    replaced: str = ""  # the word that stood here before a keyword took its place
+
+
 @dataclass(frozen=True)
 class Sentence:
     text: str
     spans: list[Span]  # one a keyword, in code points
     score: float  # mean log-probability a token
+    _trace: list[Stroke] = field(default_factory=list, repr=False, compare=False)  # internal, for the demo
 
 
 @dataclass(frozen=True)
@@ -112,13 +126,18 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         sentences = [
-            {"text": s.text, "spans": [list(span) for span in s.spans], "score": s.score} for s in self.sentences
+            {"text": s.text, "spans": [list(span) for span in s.spans], "score": s.score}
+            | ({"trace": s._trace} if s._trace else {})
+            for s in self.sentences
         ]
         return {"keywords": list(self.keywords), "generator": self.generator, "seed": self.seed, "sentences": sentences}
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Result":
-        sentences = [Sentence(s["text"], [(a, b) for a, b in s["spans"]], s["score"]) for s in fields["sentences"]]
+        sentences = [
+            Sentence(s["text"], [(a, b) for a, b in s["spans"]], s["score"], [Stroke(*x) for x in s.get("trace", ())])
+            for s in fields["sentences"]
+        ]
         return cls(tuple(fields["keywords"]), fields["generator"], fields["seed"], sentences)
 
 

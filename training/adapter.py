@@ -33,12 +33,16 @@ MOST_TOKENS = 48
 
 def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, base: Path) -> Manifest:
     """`base` is the folder with the pretrained model's files."""
-    summary, device = corpus.summary(), best_device()
+    if corpus.language != "en":
+        raise InputError(
+            "An adapter needs English sentences: the pretrained model cannot spell Chinese.", "wrong_language"
+        )
+    summary, device, held_out = corpus.summary(), best_device(), preset.dev_sentences
     with workspace(out, {"corpus": summary, "preset": asdict(preset), "seed": seed}) as work:
         say("Tagging the sentences")
         train, dev, test = (
             list(tag_sentences(part))
-            for part in (corpus.train, _sample(corpus.dev, preset, seed), _sample(corpus.test, preset, seed))
+            for part in (corpus.train, _sample(corpus.dev, held_out, seed), _sample(corpus.test, 4 * held_out, seed))
         )
         frequencies = Counter(word.text.lower() for words in train for word in words)
         tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
@@ -70,8 +74,8 @@ def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, b
     return manifest
 
 
-def _sample(sentences: list[str], preset: AdapterPreset, seed: int) -> list[str]:
-    return random.Random(seed).sample(sentences, min(len(sentences), preset.dev_sentences))
+def _sample(sentences: list[str], count: int, seed: int) -> list[str]:
+    return random.Random(seed).sample(sentences, min(len(sentences), count))
 
 
 def _batches(

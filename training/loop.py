@@ -1,6 +1,5 @@
 """The training loop that every recipe shares: schedule, progress, best dev checkpoint, resuming."""
 
-import json
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -9,11 +8,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from wordweave.models.manifest import write_whole
+from wordweave.training.checkpoint import Checkpoint
 from wordweave.training.presets import Schedule
 from wordweave.training.progress import Progress
 
@@ -56,13 +53,14 @@ class Position:
         }
 
 
-def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, label: str, seed: int) -> Position:
-    """Train from `checkpoint`, or from the start if there is none, and leave the best weights on dev in the model."""
-    parameters = {name: p for name, p in task.model.named_parameters() if p.requires_grad}
+def fit(task: Task[Batch], schedule: Schedule, path: Path, label: str, seed: int) -> Position:
+    """Train from the checkpoint at `path`, if there is one, and leave the best weights on dev in the model."""
+    checkpoint = Checkpoint(path, task.model)
+    parameters = checkpoint.parameters
     optimizer = torch.optim.AdamW(
         parameters.values(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
-    at, best = _restore(checkpoint, parameters, optimizer) if checkpoint.exists() else (Position(), {})
+    at = Position(**checkpoint.restore(optimizer) or {})
     saved_at, batches = at.seconds, task.epoch(at.epoch)
     with Progress(label, at.done) as progress:
         while at.done < 1:
@@ -86,48 +84,18 @@ def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, label: str, see
             if checking:
                 perplexity = task.perplexity(task.dev)
                 if perplexity < at.dev_perplexity:
-                    at.dev_perplexity, best = perplexity, {name: p.detach().clone() for name, p in parameters.items()}
+                    at.dev_perplexity = perplexity
+                    checkpoint.keep_as_best()
             if checking or at.seconds - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-                _save(checkpoint, parameters, optimizer, at, best)
+                checkpoint.save(optimizer, asdict(at))
                 saved_at = at.seconds
             progress.update(
                 at.done, f"step {at.steps}, loss {loss.item() / tokens:.2f}, best dev {at.dev_perplexity:.2f}"
             )
-    task.model.load_state_dict(best, strict=False)
+    checkpoint.return_to_best()
     return at
 
 
 def _rate(done: float) -> float:
     """A short warm-up, a plateau, then a straight line down to nearly nothing."""
     return max(0.02, min(done / WARM_UP, 1.0, (1 - done) / 0.7))
-
-
-def _save(
-    path: Path,
-    parameters: dict[str, nn.Parameter],
-    optimizer: torch.optim.Optimizer,
-    at: Position,
-    best: dict[str, Tensor],
-) -> None:
-    tensors = {f"best/{name}": value for name, value in best.items()}
-    for name, parameter in parameters.items():
-        tensors[f"now/{name}"] = parameter.detach()
-        tensors |= {f"{key}/{name}": value for key, value in optimizer.state[parameter].items()}
-    write_whole(path, save(tensors, metadata={"position": json.dumps(asdict(at))}))
-
-
-def _restore(
-    path: Path, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer
-) -> tuple[Position, dict[str, Tensor]]:
-    tensors, best = load_file(path), {}
-    for key, value in tensors.items():
-        group, name = key.split("/")
-        parameter = parameters[name]
-        if group == "now":
-            parameter.data.copy_(value)
-        elif group == "best":
-            best[name] = value.clone()
-        else:
-            optimizer.state[parameter][group] = value.to(parameter.device, copy=True)
-    with safe_open(path, "pt") as file:
-        return Position(**json.loads(file.metadata()["position"])), best

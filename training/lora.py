@@ -5,6 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from wordweave.models.fluent.t5 import T5
+
+ENCODER_BLOCKS, DECODER_BLOCKS = 4, 9
 ADAPTED = ("q", "v", "o", "wi_1", "wo")
 
 
@@ -25,8 +28,12 @@ class LowRank(nn.Module):
         return torch.addmm(self.frozen(rows), low, (self.scale * self.up).to(x.dtype).T).unflatten(0, x.shape[:-1])
 
 
-def add_adapter(model: nn.Module, rank: int) -> None:
-    for module in list(model.modules()):
+def add_adapter(model: T5, rank: int) -> None:
+    """Only the upper blocks are adapted, so no gradient has to pass through the lower ones."""
+    for module in [
+        *model.encoder.blocks[-ENCODER_BLOCKS:].modules(),
+        *model.decoder.blocks[-DECODER_BLOCKS:].modules(),
+    ]:
         for name in ADAPTED:
             if isinstance(layer := getattr(module, name, None), nn.Linear):
                 setattr(module, name, LowRank(layer, rank))

@@ -22,6 +22,8 @@ SOURCES = {
     "captions/snli_train_sample.txt": 24_000,
     "captions/commongen_train.txt": 4_000,
 }
+CHINESE_SOURCES = [f"chinese/{name}.txt" for name in ("tatoeba", "commonvoice", "kdconv", "cmrc_wiki", "coco_cn")]
+MOST_PER_CHINESE_PHRASE = 60  # of five characters: much of Common Voice is Wikipedia's stubs on towns and species
 ONE_PLAIN_SENTENCE = re.compile(r"[A-Z](?:[A-Za-z0-9,$% -]|(?<=\w)'(?=\w)|(?<=\d)[.:](?=\d)|(?<=\bM[rs])\.)+[.!?]")
 # Lower-case captions with no article come from stock photographs, and read like "actor attends premiere".
 CAPTION_WORTH_KEEPING = re.compile(r"(?!.*(?:illustration|vector|isolated|stock))(?:[A-Z]|(?:an?|the|two|people) )")
@@ -87,6 +89,35 @@ def opening(sentence: str) -> list[str]:
     return [] if word == "The" else [word]
 
 
+def chinese_sentences(path: Path) -> list[str]:
+    """The lines that are one sentence of 5 to 35 simplified characters, given the full stop that many lack."""
+    lines = (
+        "".join(line.split()).translate(str.maketrans(",.!?", "，。！？"))
+        for line in path.read_text("utf-8").splitlines()
+    )
+    return [
+        line if line[-1] in "。！？" else f"{line}。"
+        for line in lines
+        if re.fullmatch(r"[\u4e00-\u9fff][\u4e00-\u9fff，、]{3,33}[\u4e00-\u9fff][。！？]?", line)
+        and line.encode("gb2312", "ignore").decode("gb2312") == line
+        and not OFFENSIVE.search(line)
+    ]
+
+
+def chinese_phrases(sentence: str) -> list[str]:
+    return [sentence[start : start + 5] for start in range(len(sentence) - 4)]
+
+
+def write_chinese_mix(sources: Path, out: Path) -> None:
+    rng, everything = random.Random(0), []
+    for name in CHINESE_SOURCES:
+        sentences = thin(chinese_sentences(sources / name), chinese_phrases, MOST_PER_CHINESE_PHRASE, rng)
+        sentences = thin(sentences, lambda sentence: re.findall("汤姆|玛丽", sentence), MOST_PER_PROPER_NOUN, rng)
+        everything += sentences
+        print(f"{name}: {len(sentences):,} sentences", file=sys.stderr)
+    (out / "chinese.txt").write_text("\n".join(everything) + "\n", "utf-8")
+
+
 def write_mixes(sources: Path, out: Path) -> None:
     rng = random.Random(0)
     everything: list[str] = []
@@ -108,3 +139,4 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     write_mixes(Path(sys.argv[1]), Path(sys.argv[2]))
+    write_chinese_mix(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,4 +1,4 @@
-"""The `bf-mle` recipe: backward and forward language models by maximum likelihood."""
+"""Backward and forward language models by maximum likelihood: BF-MLE, and Mou et al.'s three variants."""
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -8,69 +8,90 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wordweave.models.architecture import Architecture
-from wordweave.models.bundle import Bundle, Lexicon
+from wordweave.models.bundle import Bundle, Lexicon, network_classes
 from wordweave.models.devices import best_device, has_fast_bfloat16
+from wordweave.models.errors import InputError
 from wordweave.models.manifest import Manifest
 from wordweave.models.network import LanguageModel
 from wordweave.models.vocabulary import SPECIAL_COUNT
 from wordweave.training.corpus import PARTS, Corpus
 from wordweave.training.loop import Task, fit
-from wordweave.training.prepared import Sentences
+from wordweave.training.prepared import VERB, Sentences
 from wordweave.training.preparing import prepare
-from wordweave.training.presets import LanguageModelPreset
+from wordweave.training.presets import LanguageModelPreset, Split
 from wordweave.training.progress import say
 from wordweave.training.workspace import workspace
 
-Batcher = Callable[[Sentences, int, np.random.Generator], list[np.ndarray]]
-DIRECTIONS: dict[str, Batcher] = {"backward": Sentences.backward_batches, "forward": Sentences.forward_batches}
+Batcher = Callable[[Sentences, int, Split, np.random.Generator], list[np.ndarray]]
+_ASYNCHRONOUS: dict[str, Batcher] = {"backward": Sentences.backward_batches, "forward": Sentences.forward_batches}
+# For each kind of bundle, what each of its networks learns.
+BATCHERS: dict[str, dict[str, Batcher]] = {
+    "bf-mle": _ASYNCHRONOUS,
+    "asyn-bf": _ASYNCHRONOUS,
+    "sep-bf": {"backward": Sentences.backward_batches, "forward": Sentences.rightward_batches},
+    "syn-bf": {"synchronous": Sentences.outward_batches},
+}
 
 
-def train_bf_mle(corpus: Corpus, out: Path, preset: LanguageModelPreset, seed: int) -> Manifest:
-    summary, device = corpus.summary(), best_device()
-    with workspace(out, {"corpus": summary, "preset": asdict(preset), "seed": seed}) as work:
+def train_mle(kind: str, corpus: Corpus, out: Path, preset: LanguageModelPreset, seed: int) -> Manifest:
+    preset = preset.for_chinese() if corpus.language == "zh" else preset
+    summary, device, batchers = corpus.summary(), best_device(), BATCHERS[kind]
+    with workspace(out, {"recipe": kind, "corpus": summary, "preset": asdict(preset), "seed": seed}) as work:
         if not (work / f"{PARTS[-1]}.safetensors").exists():
             prepare(corpus, preset, work, seed)
         lexicon = Lexicon.load(work)
         train, dev, test = (Sentences.load(work / f"{part}.safetensors") for part in PARTS)
-        schedule = replace(preset.schedule, minutes=preset.schedule.minutes and preset.schedule.minutes / 2)
+        if preset.split == "verb" and not all(VERB in part.roles for part in (train, dev, test)):
+            raise InputError("The corpus has too few verbs to split on. Choose another --split.")
+        minutes = preset.schedule.minutes
+        schedule = replace(preset.schedule, minutes=minutes and minutes / len(batchers))
         say(f"Training on {device.type}: {len(train.ends):,} sentences, {len(lexicon.vocabulary):,} distinct tokens")
 
         networks, figures = {}, {}
-        for direction, batcher in DIRECTIONS.items():
+        for name, network_class in network_classes(kind).items():
             torch.manual_seed(seed)
-            network = networks[direction] = _new_network(preset.architecture, lexicon, train).to(device)
-            task = _task(network, batcher, train, dev, schedule.batch_size, seed)
-            end = fit(task, schedule, work / f"{direction}.checkpoint", f"The {direction} model", seed)
-            figures[direction] = end.figures()
+            network = networks[name] = network_class(preset.architecture, len(lexicon.vocabulary))
+            _initialise(network, lexicon, train)
+            task = likelihood_task(
+                network.to(device), batchers[name], train, dev, schedule.batch_size, preset.split, seed
+            )
+            figures[name] = fit(task, schedule, work / f"{name}.checkpoint", f"The {name} model", seed).figures()
 
-        Bundle(lexicon, **networks).save(out)
+        Bundle(lexicon, networks).save(out)
         recipe = {"seed": seed, "device": device.type, **asdict(preset)}
-        manifest = Manifest("bf-mle", "en", recipe.pop("architecture"), recipe, summary, figures)
-        stored = Bundle.load(out, manifest)  # the test figures are those of the 8-bit weights that users get
-        for direction, batcher in DIRECTIONS.items():
-            task = _task(getattr(stored, direction).to(device), batcher, train, test, schedule.batch_size, seed)
-            figures[direction]["test_perplexity"] = round(task.perplexity(task.dev), 2)
+        manifest = Manifest(kind, corpus.language, recipe.pop("architecture"), recipe, summary, figures)
+        for name, stored in Bundle.load(out, manifest).networks.items():  # the 8-bit weights that users get
+            task = likelihood_task(
+                stored.to(device), batchers[name], train, test, schedule.batch_size, preset.split, seed
+            )
+            figures[name]["test_perplexity"] = round(task.perplexity(task.dev), 2)
         manifest.write(out)
     return manifest
 
 
-def _new_network(architecture: Architecture, lexicon: Lexicon, train: Sentences) -> LanguageModel:
-    """A network whose embeddings start from FastText's vectors and whose output starts from token frequencies."""
-    network = LanguageModel(architecture, len(lexicon.vocabulary))
+def _initialise(network: LanguageModel, lexicon: Lexicon, train: Sentences) -> None:
+    """Start the embeddings from FastText's vectors, and the output from token frequencies."""
     vectors = torch.from_numpy(lexicon.vectors.table(lexicon.vocabulary.pieces[SPECIAL_COUNT:]))
-    rotation = torch.nn.init.orthogonal_(torch.empty(vectors.shape[1], architecture.embedding))
+    rotation = torch.nn.init.orthogonal_(torch.empty(vectors.shape[1], network.architecture.embedding))
     counts = torch.from_numpy(np.bincount(train.tokens, minlength=len(lexicon.vocabulary))) + 1
     counts[:SPECIAL_COUNT].clamp_(min=len(train.ends))
     with torch.no_grad():
         network.embedding.weight[SPECIAL_COUNT:].mul_(0.5).add_((vectors - vectors.mean(0)) @ rotation)
         network.bias.copy_((counts / counts.sum()).log())
         network.rare.bias.copy_(network.bias[network.shortlist :].logsumexp(0))
-    return network
+        if network.architecture.fasttext_inputs:
+            network.fasttext.weight[SPECIAL_COUNT:] = vectors - vectors.mean(0)
+            network.fasttext.weight.copy_(torch.nn.functional.normalize(network.fasttext.weight))
 
 
-def _task(
-    network: LanguageModel, batcher: Batcher, train: Sentences, held_out: Sentences, batch_size: int, seed: int
+def likelihood_task(
+    network: LanguageModel,
+    batcher: Batcher,
+    train: Sentences,
+    held_out: Sentences,
+    batch_size: int,
+    split: Split,
+    seed: int,
 ) -> Task[np.ndarray]:
     def loss(batch: np.ndarray) -> tuple[Tensor, int]:
         device = network.bias.device
@@ -78,6 +99,6 @@ def _task(
             return -network(torch.from_numpy(batch).to(device, torch.long)).sum(), int((batch[:, 1:] >= 0).sum())
 
     def epoch(number: int) -> list[np.ndarray]:
-        return batcher(train, batch_size, np.random.default_rng([seed, number]))
+        return batcher(train, batch_size, split, np.random.default_rng([seed, number]))
 
-    return Task(network, epoch, batcher(held_out, batch_size, np.random.default_rng(seed)), loss)
+    return Task(network, epoch, batcher(held_out, batch_size, split, np.random.default_rng(seed)), loss)

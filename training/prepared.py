@@ -1,4 +1,4 @@
-"""A corpus as arrays of token ids, and the batches that the two directions train on."""
+"""A corpus as arrays of token ids, and the batches that the networks train on."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,13 @@ from safetensors.numpy import load_file, save
 
 from wordweave.models.manifest import write_whole
 from wordweave.models.vocabulary import END, START
+from wordweave.training.presets import Split
 
 FUNCTION_WORD, CONTENT_WORD, VERB = 1, 2, 3  # 0 marks a token where no word ends
-# How likely a token is to be drawn as a split. Function words get a little, since a phrase can end in one.
-SPLIT_WEIGHTS = np.array([1e-6, 0.2, 1.0, 1.0])
+# How likely a token is to be drawn as a split. With "content", function words get a little: a phrase can end in one.
+SPLIT_WEIGHTS = {"word": np.array([1e-6, 1, 1, 1]), "content": np.array([1e-6, 0.2, 1, 1])}
 SPLITS_PER_SENTENCE = 2
+SENTENCES_AT_ONCE = 50_000  # when drawing splits, to bound the memory
 
 
 @dataclass(frozen=True)
@@ -32,35 +34,56 @@ class Sentences:
     def load(cls, path: Path) -> "Sentences":
         return cls(**load_file(path))
 
-    def forward_batches(self, size: int, rng: np.random.Generator) -> list[np.ndarray]:
-        """Rows of `<start> w_1 ... w_m <end>`."""
-        return self._batches(self.starts, self.ends - self.starts, 1, size, rng)
+    def rows(self) -> list[tuple[int, ...]]:
+        return [tuple(row.tolist()) for row in np.split(self.tokens, self.ends[:-1])]
 
-    def backward_batches(self, size: int, rng: np.random.Generator) -> list[np.ndarray]:
-        """Rows of `<start> w_s ... w_1 <end>`, for splits s drawn afresh on each call.
+    def splits(self, split: Split, rng: np.random.Generator) -> np.ndarray:
+        """Places in `tokens`: every verb, or for each sentence a few words, drawn afresh on each call."""
+        if split == "verb":
+            return np.flatnonzero(self.roles == VERB)
+        all_starts, drawn = self.starts, []
+        for first in range(0, len(self.ends), SENTENCES_AT_ONCE):
+            starts, ends = (bounds[first : first + SENTENCES_AT_ONCE] for bounds in (all_starts, self.ends))
+            own_start = np.repeat(starts, ends - starts)
+            places = np.arange(starts[0], ends[-1])
+            draws = rng.exponential(size=len(places)) / SPLIT_WEIGHTS[split][self.roles[places]]  # a weighted shuffle
+            drawn.append(places[np.lexsort((draws, own_start))][places - own_start < SPLITS_PER_SENTENCE])
+        return np.concatenate(drawn)
 
-        Predicting w_s from `<start>` as well gives the backward model a keyword-free start.
-        """
-        starts = self.starts
-        sentence = np.repeat(np.arange(len(starts)), self.ends - starts)
-        draws = rng.exponential(size=len(sentence)) / SPLIT_WEIGHTS[self.roles]  # a weighted shuffle
-        order = np.lexsort((draws, sentence))
-        splits = order[np.arange(len(sentence)) - starts[sentence] < SPLITS_PER_SENTENCE]
-        return self._batches(splits, splits - starts[sentence[splits]] + 1, -1, SPLITS_PER_SENTENCE * size, rng)
+    def forward_batches(self, size: int, split: Split, rng: np.random.Generator) -> list[np.ndarray]:
+        """Rows of `<start> w_1 ... w_m <end>`, whatever the split."""
+        return self._batches(self.starts, (1,), size, rng)
+
+    def backward_batches(self, size: int, split: Split, rng: np.random.Generator) -> list[np.ndarray]:
+        """Rows of `<start> w_s ... w_1 <end>`. Predicting w_s as well gives the model a keyword-free start."""
+        return self._batches(self.splits(split, rng), (-1,), SPLITS_PER_SENTENCE * size, rng)
+
+    def rightward_batches(self, size: int, split: Split, rng: np.random.Generator) -> list[np.ndarray]:
+        """Rows of `<start> w_s ... w_m <end>`, for sep-B/F."""
+        return self._batches(self.splits(split, rng), (1,), SPLITS_PER_SENTENCE * size, rng)
+
+    def outward_batches(self, size: int, split: Split, rng: np.random.Generator) -> list[np.ndarray]:
+        """The backward and the rightward row of each split, side by side on a last axis, for syn-B/F."""
+        return self._batches(self.splits(split, rng), (-1, 1), size, rng)
 
     def _batches(
-        self, firsts: np.ndarray, lengths: np.ndarray, direction: int, size: int, rng: np.random.Generator
+        self, firsts: np.ndarray, directions: tuple[int, ...], size: int, rng: np.random.Generator
     ) -> list[np.ndarray]:
-        """Batches of `size` rows, padded with -1.
+        """Batches of `size` rows, each from its first token to an end of its sentence, padded with -1.
 
         Rows of like length share a batch, but the edges are blurred: a batch whose rows all ended at the same step
         would pull the end token's probability hard one way.
         """
-        order = np.argsort(lengths * rng.uniform(0.8, 1.25, len(lengths)))
+        sentence = np.searchsorted(self.ends, firsts, side="right")
+        lengths = np.stack(
+            [self.ends[sentence] - firsts if d > 0 else firsts - self.starts[sentence] + 1 for d in directions], -1
+        )
+        order = np.argsort(lengths.max(axis=1) * rng.uniform(0.8, 1.25, len(firsts)))
         batches = []
         for rows in np.split(order, range(size, len(order), size)):
-            steps, length = np.arange(lengths[rows].max() + 1), lengths[rows, None]
-            body = self.tokens.take(firsts[rows, None] + direction * steps, mode="clip")
+            steps, length = np.arange(lengths[rows].max() + 1)[:, None], lengths[rows, None]  # (T, 1), (B, 1, sides)
+            body = self.tokens.take(firsts[rows, None, None] + steps * directions, mode="clip")
             body = np.where(steps < length, body, np.where(steps == length, END, -1))
-            batches.append(np.pad(body, ((0, 0), (1, 0)), constant_values=START).astype(np.int32))
+            batch = np.pad(body, ((0, 0), (1, 0), (0, 0)), constant_values=START).astype(np.int32)
+            batches.append(batch if len(directions) > 1 else batch[..., 0])
         return [batches[index] for index in rng.permutation(len(batches))]

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,10 +27,10 @@ class Tagged:
 
     table: list[Word]
     indices: array
-    ends: list[int]
+    ends: array
 
     def __iter__(self) -> Iterator[list[Word]]:
-        for start, end in zip([0, *self.ends], self.ends, strict=False):
+        for start, end in zip(chain([0], self.ends), self.ends, strict=False):
             yield [self.table[index] for index in self.indices[start:end]]
 
 
@@ -45,7 +46,7 @@ class LowerCased:
 
 def prepare(corpus: Corpus, preset: LanguageModelPreset, folder: Path, seed: int) -> None:
     """Write the lexicon and each part's token ids. Only the train part shapes the lexicon."""
-    parts = {part: _tag(getattr(corpus, part), f"Tagging the {part} part") for part in PARTS}
+    parts = {part: _tag(getattr(corpus, part), corpus.language, f"Tagging the {part} part") for part in PARTS}
     inside = Counter(word.text for words in parts["train"] for word in words[1:])
     for tagged in parts.values():
         _restore_case(tagged, inside)
@@ -58,10 +59,18 @@ def prepare(corpus: Corpus, preset: LanguageModelPreset, folder: Path, seed: int
         _encode(tagged, lexicon.vocabulary).save(folder / f"{part}.safetensors")
 
 
-def _tag(sentences: list[str], label: str) -> Tagged:
+def encode(sentences: list[str], language: str, lexicon: Lexicon, label: str) -> Sentences:
+    """Sentences in the tokens of a bundle that already exists."""
+    tagged = _tag(sentences, language, label)
+    rarest_first = reversed(lexicon.vocabulary.pieces)  # a token's rank stands for its count
+    _restore_case(tagged, Counter({piece.strip(): rank for rank, piece in enumerate(rarest_first, 1)}))
+    return _encode(tagged, lexicon.vocabulary)
+
+
+def _tag(sentences: list[str], language: str, label: str) -> Tagged:
     table: dict[Word, int] = {}
-    indices, ends = array("i"), []
-    stream = tag_sentences(sentences)
+    indices, ends = array("i"), array("q")
+    stream = tag_sentences(sentences, language)
     with Progress(label) as progress:
         for words in stream:
             indices.extend(table.setdefault(word, len(table)) for word in words)
@@ -73,7 +82,7 @@ def _tag(sentences: list[str], label: str) -> Tagged:
 def _restore_case(tagged: Tagged, inside: Counter[str]) -> None:
     """Give each first word the case that it has inside sentences, so that "The" and "the" are one token."""
     lowered: dict[int, int] = {}
-    for start in [0, *tagged.ends[:-1]]:
+    for start in chain([0], tagged.ends[:-1]):
         index = tagged.indices[start]
         if index not in lowered:
             word = tagged.table[index]
@@ -126,7 +135,7 @@ def _train_vectors(sentences: Tagged, preset: LanguageModelPreset, seed: int) ->
 
 
 def _encode(tagged: Tagged, vocabulary: Vocabulary) -> Sentences:
-    tokens, roles, ends = array("i"), array("b"), []
+    tokens, roles, ends = array("i"), array("b"), array("q")
     for words in tagged:
         for word in words:
             ids = vocabulary.encode(_pieces(word, vocabulary.unit))

@@ -1,9 +1,14 @@
 """Model sizes and schedules by name. Nothing here imports torch, so the command line can list them cheaply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from wordweave.models.architecture import Architecture
 from wordweave.models.vocabulary import Unit
+
+Split = Literal["word", "content", "verb"]  # where a sentence is cut in two: Mou et al., Liu et al. and Latif et al.
+Reward = Literal["plain", "rescale", "mali"]
+Critic = Literal["classifier", "ranker"]
 
 
 @dataclass(frozen=True)
@@ -24,13 +29,44 @@ class LanguageModelPreset:
     vector_size: int
     vector_epochs: int
     ngram_buckets: int
+    split: Split = "content"
+
+    def for_chinese(self) -> "LanguageModelPreset":
+        """Chinese is read a character at a time, with no tagger: a keyword can end at any character."""
+        return replace(self, unit="character", split="word", ngram_buckets=1)
+
+    def as_latif(self) -> "LanguageModelPreset":
+        """Latif et al.'s recipe at this size: two plain layers with dropout, FastText inputs and verb splits."""
+        dropout = max(self.architecture.dropout, 0.2)
+        architecture = replace(
+            self.architecture, form="plain", layers=2, dropout=dropout, fasttext_inputs=self.vector_size
+        )
+        return replace(self, architecture=architecture, split="verb")
 
 
 @dataclass(frozen=True)
 class AdapterPreset:
     rank: int
     schedule: Schedule
-    dev_sentences: int
+    dev_sentences: int  # and four times as many for the test
+
+
+@dataclass(frozen=True)
+class AdversarialPreset:
+    """Liu et al.'s Algorithm 1. They give no values for these."""
+
+    iterations: int  # in all, shared equally among the constraint lengths
+    constraint_lengths: tuple[int, ...]  # K, from T down to 1
+    batch_size: int
+    beam: int
+    learning_rate: float
+    critic_width: int  # of its embedding, and the filters for each window
+    critic_pretraining: int  # steps
+    critic_steps: int  # after each iteration
+    sentences: int  # the most that are taken from the train part
+    samples: int  # for each measure of BLEU and Self-BLEU
+    reward: Reward = "rescale"
+    critic: Critic = "classifier"
 
 
 LANGUAGE_MODEL_PRESETS = {
@@ -38,7 +74,7 @@ LANGUAGE_MODEL_PRESETS = {
         "word", 2_000, Architecture("attin", 1, 48, 96, 16, 0.0, 500), Schedule(4, 32, 8e-3), 24, 5, 1_000
     ),
     "laptop": LanguageModelPreset(
-        "word", 12_000, Architecture("attin", 1, 256, 512, 64, 0.1, 1_500), Schedule(3, 128, 3e-3, 0.05), 64, 8, 16_000
+        "word", 12_000, Architecture("attin", 1, 160, 352, 32, 0.05, 1_200), Schedule(3, 128, 4e-3, 0.05), 64, 8, 16_000
     ),
     # Liu et al.'s sizes for their review corpus and their Chinese one, with Latif et al.'s FastText settings.
     "published-words": LanguageModelPreset(
@@ -62,5 +98,10 @@ LANGUAGE_MODEL_PRESETS = {
 }
 ADAPTER_PRESETS = {
     "tiny": AdapterPreset(4, Schedule(0.25, 16, 2e-3), 16),
-    "laptop": AdapterPreset(16, Schedule(1, 32, 1e-3), 256),
+    "laptop": AdapterPreset(16, Schedule(1, 16, 8e-4), 96),
+}
+ADVERSARIAL_PRESETS = {
+    "tiny": AdversarialPreset(12, (3, 1), 16, 2, 2e-4, 16, 20, 1, 2_000, 100),
+    "laptop": AdversarialPreset(400, (7, 5, 3, 2, 1), 32, 2, 1e-4, 64, 200, 1, 30_000, 500),
+    "published": AdversarialPreset(30_000, (21, 17, 13, 9, 5, 1), 128, 4, 1e-4, 256, 5_000, 2, 1_500_000, 2_000),
 }

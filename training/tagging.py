@@ -1,5 +1,6 @@
 """Tokens and part-of-speech tags from spaCy."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 PIPELINE = "en_core_web_sm"
+_WIDE = dict(zip(",!?;:.", "，！？；：。", strict=True))
 
 
 class Word(NamedTuple):
@@ -21,7 +23,10 @@ def is_content(tag: str) -> bool:
     return tag.startswith(("NN", "VB", "JJ", "RB"))
 
 
-def tag_sentences(sentences: Iterable[str]) -> Iterator[list[Word]]:
+def tag_sentences(sentences: Iterable[str], language: str = "en") -> Iterator[list[Word]]:
+    if language == "zh":
+        return map(_characters, sentences)
+
     import spacy
 
     try:
@@ -30,6 +35,12 @@ def tag_sentences(sentences: Iterable[str]) -> Iterator[list[Word]]:
         message = f"Training needs a spaCy pipeline. Install it with: python -m spacy download {PIPELINE}"
         raise UnavailableError(message) from None
     return map(_words, pipeline.pipe(sentences, batch_size=256))
+
+
+def _characters(sentence: str) -> list[Word]:
+    """Chinese needs no pipeline: each character is a word, untagged. Spaces go, and marks take their Chinese forms."""
+    sentence = re.sub(r"(?<![0-9A-Za-z])[,!?;:.]|[,!?;:.](?![0-9A-Za-z])", lambda mark: _WIDE[mark[0]], sentence)
+    return [Word(character, "", False) for character in "".join(sentence.split())]
 
 
 def _words(doc: "Doc") -> list[Word]:

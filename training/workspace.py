@@ -23,7 +23,7 @@ def workspace(out: Path, settings: dict[str, Any]) -> Iterator[Path]:
         raise InputError(f"{out} already holds a bundle. Choose another folder, or remove that one.")
     if record.exists():
         earlier = json.loads(record.read_bytes())
-        if changed := [name for name in settings if settings[name] != earlier.get(name)]:
+        if changed := [name for name in settings if json.loads(json.dumps(settings[name])) != earlier.get(name)]:
             raise InputError(
                 f"{out} holds an unfinished run with another {' and '.join(changed)}. "
                 "Repeat that run's command to resume it, or choose another folder."

@@ -11,13 +11,26 @@ import click
 from flask import current_app
 
 from wordweave.models.architecture import Form
-from wordweave.models.errors import UnavailableError
+from wordweave.models.errors import InputError, UnavailableError
 from wordweave.models.fluent.base import base_folder
 from wordweave.models.fluent.pull import base_is_ready
+from wordweave.models.manifest import SHIPPED
+from wordweave.models.request import LANGUAGES
 from wordweave.training.corpus import Corpus, read_corpus
-from wordweave.training.presets import ADAPTER_PRESETS, LANGUAGE_MODEL_PRESETS, AdapterPreset, LanguageModelPreset
+from wordweave.training.presets import (
+    ADAPTER_PRESETS,
+    ADVERSARIAL_PRESETS,
+    LANGUAGE_MODEL_PRESETS,
+    AdapterPreset,
+    AdversarialPreset,
+    Critic,
+    LanguageModelPreset,
+    Reward,
+    Split,
+)
 
 Recipe = Callable[..., dict[str, Any]]
+PATH = click.Path(path_type=Path)
 
 
 @click.group()
@@ -31,59 +44,107 @@ def _positive(_context: click.Context, _option: click.Parameter, value: float | 
     return value
 
 
-def recipe(name: str, presets: dict[str, Any]) -> Callable[[Recipe], click.Command]:
-    """Make a subcommand with the options that every recipe takes. It prints the figures that the function returns."""
+def recipe(name: str, presets: dict[str, Any], *extras: click.Option) -> Callable[[Recipe], Recipe]:
+    """Add a subcommand with the options that every recipe takes. It prints the figures that the function returns."""
 
-    def decorate(function: Recipe) -> click.Command:
-        def run(
-            corpus: tuple[Path, ...],
-            more: tuple[Path, ...],
-            preset: str,
-            epochs: float | None,
-            minutes: float | None,
-            **options: Any,
-        ) -> None:
+    def decorate(function: Recipe) -> Recipe:
+        def run(corpus: tuple[Path, ...], more: tuple[Path, ...], preset: str, **options: Any) -> None:
             chosen = presets[preset]
-            schedule = replace(chosen.schedule, epochs=epochs or chosen.schedule.epochs, minutes=minutes)
-            figures = function(
-                read_corpus(corpus + more, options["seed"]), replace(chosen, schedule=schedule), **options
-            )
-            click.echo(json.dumps(figures, indent=2))
+            if "epochs" in options:
+                epochs, minutes = options.pop("epochs") or chosen.schedule.epochs, options.pop("minutes")
+                chosen = replace(chosen, schedule=replace(chosen.schedule, epochs=epochs, minutes=minutes))
+            click.echo(json.dumps(function(read_corpus(corpus + more, options["seed"]), chosen, **options), indent=2))
 
-        path = click.Path(path_type=Path)
         parameters = [
-            click.Option(
-                ["--corpus"], type=path, metavar="FILE...", multiple=True, required=True, help="One sentence a line."
-            ),
-            click.Argument(["more"], type=path, nargs=-1, metavar=""),  # the files after --corpus's first
-            click.Option(
-                ["--out"], type=path, metavar="DIR", required=True, help="A new folder, or an unfinished run to resume."
-            ),
+            click.Option(["--corpus"], type=PATH, metavar="FILE...", multiple=True, required=True, help="Sentences."),
+            click.Argument(["more"], type=PATH, nargs=-1, metavar=""),  # the files after --corpus's first
+            click.Option(["--out"], type=PATH, metavar="DIR", required=True, help="A new folder, or a run to resume."),
             click.Option(["--preset"], type=click.Choice(list(presets)), default="laptop", show_default=True),
-            click.Option(
-                ["--epochs"], type=float, callback=_positive, help="Passes over the corpus, in place of the preset's."
-            ),
-            click.Option(["--minutes"], type=float, callback=_positive, help="Shorten the training to fit this time."),
             click.Option(["--seed"], type=click.IntRange(0, 2**31 - 1), default=0, show_default=True),
+            *extras,
         ]
-        command = click.Command(name, callback=run, params=parameters, help=function.__doc__)
-        train.add_command(command)
-        return command
+        train.add_command(click.Command(name, callback=run, params=parameters, help=function.__doc__))
+        return function
 
     return decorate
 
 
-@click.option("--network", type=click.Choice(get_args(Form)), help="Where attention enters the LSTM.  [default: attin]")
-@recipe("bf-mle", LANGUAGE_MODEL_PRESETS)
-def bf_mle(corpus: Corpus, preset: LanguageModelPreset, out: Path, seed: int, network: Form | None) -> dict[str, Any]:
-    """Backward and forward LSTMs, by maximum likelihood."""
-    from wordweave.training.mle import train_bf_mle
+SCHEDULE = (
+    click.Option(
+        ["--epochs"], type=float, callback=_positive, help="Passes over the corpus, in place of the preset's."
+    ),
+    click.Option(["--minutes"], type=float, callback=_positive, help="Shorten the training to fit this time."),
+)
+SPLIT = click.Option(["--split"], type=click.Choice(get_args(Split)), help="The words that a sentence is split on.")
+NETWORK = click.Option(["--network"], type=click.Choice(get_args(Form)), help="Where attention enters the LSTM.")
 
-    architecture = replace(preset.architecture, form=network or preset.architecture.form)
-    return train_bf_mle(corpus, out, replace(preset, architecture=architecture), seed).figures
+
+def _by_likelihood(
+    kind: str, corpus: Corpus, preset: LanguageModelPreset, form: Form, out: Path, seed: int, split: Split | None
+) -> dict[str, Any]:
+    if corpus.language == "zh" and (split == "content" or (split or preset.split) == "verb"):
+        raise InputError("Chinese is not tagged, so it can be split only at any character: use --split word.")
+
+    from wordweave.training.mle import train_mle
+
+    preset = replace(preset, architecture=replace(preset.architecture, form=form), split=split or preset.split)
+    return train_mle(kind, corpus, out, preset, seed).figures
 
 
-@recipe("adapter", ADAPTER_PRESETS)
+@recipe("bf-mle", LANGUAGE_MODEL_PRESETS, *SCHEDULE, SPLIT, NETWORK)
+def bf_mle(corpus: Corpus, preset: LanguageModelPreset, network: Form | None, **options: Any) -> dict[str, Any]:
+    """Backward and forward LSTMs with attention (Liu et al.)."""
+    return _by_likelihood("bf-mle", corpus, preset, network or "attin", **options)
+
+
+@recipe("asyn-bf", LANGUAGE_MODEL_PRESETS, *SCHEDULE, SPLIT)
+def asyn_bf(corpus: Corpus, preset: LanguageModelPreset, **options: Any) -> dict[str, Any]:
+    """Plain LSTMs, the forward one reading the backward one's half (Mou et al.)."""
+    return _by_likelihood("asyn-bf", corpus, replace(preset, split="word"), "plain", **options)
+
+
+@recipe("sep-bf", LANGUAGE_MODEL_PRESETS, *SCHEDULE, SPLIT)
+def sep_bf(corpus: Corpus, preset: LanguageModelPreset, **options: Any) -> dict[str, Any]:
+    """Plain LSTMs, each writing its half alone (Mou et al.)."""
+    return _by_likelihood("sep-bf", corpus, replace(preset, split="word"), "plain", **options)
+
+
+@recipe("syn-bf", LANGUAGE_MODEL_PRESETS, *SCHEDULE, SPLIT)
+def syn_bf(corpus: Corpus, preset: LanguageModelPreset, **options: Any) -> dict[str, Any]:
+    """One plain LSTM that writes both halves in step (Mou et al.)."""
+    return _by_likelihood("syn-bf", corpus, replace(preset, split="word"), "plain", **options)
+
+
+@recipe("latif", LANGUAGE_MODEL_PRESETS, *SCHEDULE, SPLIT)
+def latif(corpus: Corpus, preset: LanguageModelPreset, **options: Any) -> dict[str, Any]:
+    """asyn-bf with two layers, dropout, FastText inputs and verb splits (Latif et al.)."""
+    return _by_likelihood("asyn-bf", corpus, preset.as_latif(), "plain", **options)
+
+
+@recipe(
+    "bfgan",
+    ADVERSARIAL_PRESETS,
+    click.Option(
+        ["--start"],
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="The bf-mle bundle to start from.  [default: the shipped one in the corpus's language]",
+    ),
+    click.Option(["--reward"], type=click.Choice(get_args(Reward)), help="[default: rescale]"),
+    click.Option(["--critic"], type=click.Choice(get_args(Critic)), help="[default: classifier]"),
+    click.Option(["--iterations"], type=click.IntRange(1), help="In place of the preset's."),
+)
+def bfgan(
+    corpus: Corpus, preset: AdversarialPreset, out: Path, seed: int, start: Path | None, **choices: Any
+) -> dict[str, Any]:
+    """A bf-mle bundle, trained further against a critic (Liu et al.)."""
+    from wordweave.training.adversarial.recipe import train_bfgan
+
+    preset = replace(preset, **{name: value for name, value in choices.items() if value})
+    return train_bfgan(start or SHIPPED / LANGUAGES[corpus.language].lower(), corpus, out, preset, seed).figures
+
+
+@recipe("adapter", ADAPTER_PRESETS, *SCHEDULE)
 def adapter(corpus: Corpus, preset: AdapterPreset, out: Path, seed: int) -> dict[str, Any]:
     """An adapter for fluent's pretrained model, which `pull fluent` must have fetched."""
     from wordweave.training.adapter import train_adapter

@@ -61,10 +61,10 @@ class Form:
     def is_on(self, switch: str) -> bool:
         return getattr(self, switch).lower() not in {"", "0", "off", "false", "no"}
 
-    def link(self, **changes: Any) -> str:
+    def link(self, endpoint: str = "demo.index", number: int | None = None, **changes: Any) -> str:
         changed = asdict(replace(self, **changes))
         query: dict[str, Any] = {f.name: changed[f.name] for f in fields(self) if changed[f.name] != f.default}
-        return url_for("demo.index", **query)
+        return url_for(endpoint, number=number, **query)
 
     def fresh_link(self, **changes: Any) -> str:
         """A link to new sentences with the same options."""

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import Blueprint, Flask, current_app, redirect, render_template, request, stream_template
+from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, stream_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
 from wordweave.app import generation
 from wordweave.app.database import db
 from wordweave.app.demo.form import MAX_LIST_WORDS, Form
+from wordweave.app.demo.inside import Story, side_by_side
 from wordweave.app.demo.sentences import keywords_like, pieces
 from wordweave.app.errors import status_of
 from wordweave.app.studies.sample import sample_study_name
@@ -56,8 +57,33 @@ def index() -> ResponseReturnValue:
     return render_template("demo/index.html", **_page(form), result=result)
 
 
-def _sentences(form: Form, seed: int) -> Result:
-    wanted = form.request(form.keywords, seed=seed)
+@blueprint.get("/how", defaults={"number": 1})
+@blueprint.get("/how/<int(min=1):number>")
+def how(number: int) -> ResponseReturnValue:
+    """Nothing is stored: the seed in the address has the same sentences written again, this time with their traces."""
+    form = replace(Form.read(request.args), mode="together")
+    try:
+        result = _sentences(form, form.check(), explain=True)
+    except WordweaveError as error:
+        return render_template("demo/index.html", **_page(form), problem=error), *status_of(error)
+    if number > len(result.sentences):
+        abort(404)
+    generator = next(generator for generator in generation.describe() if generator["name"] == result.generator)
+    return render_template("demo/how.html", form=form, story=Story(result.sentences[number - 1]), generator=generator)
+
+
+@blueprint.get("/all")
+def every_generator() -> ResponseReturnValue:
+    form = replace(Form.read(request.args), mode="together")
+    try:
+        wanted = form.request(form.keywords, seed=form.check())
+    except WordweaveError as error:
+        return render_template("demo/index.html", **_page(form), problem=error), *status_of(error)
+    return stream_template("demo/all.html", form=form, keywords=wanted.keywords, entries=side_by_side(wanted))
+
+
+def _sentences(form: Form, seed: int, explain: bool = False) -> Result:
+    wanted = form.request(form.keywords, seed=seed, explain=explain)
     if not form.besides:
         return generation.generate(wanted)
     result = generation.generate(replace(wanted, n=min(wanted.n + 1, MAX_SENTENCES)))
@@ -118,7 +144,6 @@ def _page(form: Form) -> dict[str, Any]:
 @blueprint.context_processor
 def _template_names() -> dict[str, Any]:
     return {
-        "pieces": pieces,
         "keywords_like": keywords_like,
         "to_typed": to_typed,
         "EXAMPLES": EXAMPLES,
@@ -129,4 +154,5 @@ def _template_names() -> dict[str, Any]:
 
 
 def init_app(app: Flask) -> None:
+    app.add_template_global(pieces)
     app.register_blueprint(blueprint)

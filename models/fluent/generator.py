@@ -9,6 +9,7 @@ from wordweave.models.fluent.loading import Adapted
 from wordweave.models.fluent.prompt import write_prompt
 from wordweave.models.generators.drafting import Attempt, Draft
 from wordweave.models.generators.spelling import Spelling
+from wordweave.models.generators.tracing import left_to_right
 from wordweave.models.search.allocation import look_ahead
 from wordweave.models.search.beam import Problem, beam_search
 from wordweave.models.search.rules import Limits, Rightwards
@@ -28,7 +29,7 @@ class Fluent:
     def draft(self, attempt: Attempt) -> list[Draft]:
         request = attempt.request
         spelling = Spelling(self.speller, request)
-        limits = attempt.limits(spelling, usual_minimum=request.keyword_words + 1)
+        limits = attempt.limits(spelling, usual_extra=1)
         has_freedom = len(request.keywords) <= FEW_KEYWORDS or attempt.number > 0
         variety = request.variety or ("balanced" if has_freedom else "focused")
         steered = has_freedom or variety != "focused" or request.min_words or request.max_words
@@ -48,11 +49,15 @@ class Fluent:
             ENOUGH_SENTENCES,
         )
         (finished,) = beam_search(self.model, self.model.start(self.speller.encode(prompt)), [problem])
-        return [Draft.of(hypothesis, spelling) for hypothesis in finished]
+        return [left_to_right(hypothesis, spelling) for hypothesis in finished]
 
 
 def _length_to_ask_for(attempt: Attempt, limits: Limits, variety: str) -> int:
     """Left to itself, the model answers one keyword with "It is a garden." A length makes it say something."""
     request = attempt.request
-    spread = attempt.number % 4 if variety == "focused" else int(attempt.rng.integers(6 if variety == "adventurous" else 4))
-    return min(max(request.keyword_words + max(6, len(request.keywords) + 2) + spread, limits.min_words), limits.max_words)
+    spread = (
+        attempt.number % 4 if variety == "focused" else int(attempt.rng.integers(6 if variety == "adventurous" else 4))
+    )
+    return min(
+        max(request.keyword_words + max(6, len(request.keywords) + 2) + spread, limits.min_words), limits.max_words
+    )

@@ -103,7 +103,8 @@ class _Graph:
 
     def save(self, path: Path, inputs: list[str], outputs: list[str]) -> None:
         sources, results = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names] for names in (inputs, outputs)
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+            for names in (inputs, outputs)
         )
         graph = helper.make_graph(self._nodes, path.stem, sources, results, self._constants)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]

@@ -22,7 +22,7 @@ class T5Speller:
     """The tokenizer loses letters such as "í", and whole scripts, so a word is spelt only if it comes back whole."""
 
     def __init__(self, base: Path, vocabulary_size: int) -> None:
-        self.cased_openings = True
+        self.cased_openings = self.spaced = True
         self._tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # "</s>" is text
         special = self._tokenizer.get_added_tokens_decoder()

@@ -1,24 +1,23 @@
 """The generator interface, and the final check that stands behind every generator."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
-import regex
 
 from wordweave.models.errors import InputError
 from wordweave.models.generators.spelling import Spelling
-from wordweave.models.matching import Span, find_spans, occurrences
+from wordweave.models.matching import WORD, Span, find_spans, occurrences
 from wordweave.models.offensive import OFFENSIVE
-from wordweave.models.request import Request, Sentence
-from wordweave.models.search.beam import Hypothesis
+from wordweave.models.request import Request, Sentence, Stroke
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.rules import REPEAT_PENALTY, Limits
 
 SPARE_ROUNDS = 6
 MOST_OVERLAP = 0.4
+CHARACTERS_A_WORD = 1.6  # in Chinese, where lengths count characters
 USED_WORD_PENALTY, USED_OPENING_PENALTY = 1.5, 2.0  # nats, for each earlier result that has it
 
 
@@ -27,10 +26,7 @@ class Draft:
     text: str
     score: float
     tokens: Tokens
-
-    @classmethod
-    def of(cls, hypothesis: Hypothesis, spelling: Spelling) -> "Draft":
-        return cls(spelling.write(hypothesis.tokens), hypothesis.score, hypothesis.tokens)
+    trace: Callable[[], list[Stroke]] = list  # called only for a request that asks how
 
 
 @dataclass
@@ -42,13 +38,16 @@ class Attempt:
     number: int = 0
     earlier: list[Draft] = field(default_factory=list)  # each call's choice, or its best draft if none would do
 
-    def limits(self, spelling: Spelling, usual_minimum: int) -> Limits:
-        """The request's lengths and avoided words, and penalties that steer away from what has been written."""
+    def limits(self, spelling: Spelling, usual_extra: int) -> Limits:
+        """The request's lengths and avoided words, and penalties that steer away from what has been written.
+
+        Unless the request says otherwise, a sentence has at least `usual_extra` words besides its keywords.
+        """
         request, is_content = self.request, spelling.alphabet.is_content
-        most = request.max_words or max(request.min_words or 0, 12, request.keyword_words) + 4 + 2 * len(
-            request.keywords
-        )
-        least = request.min_words or min(usual_minimum, max(1, most - 2))
+        scale = 1 if spelling.space else CHARACTERS_A_WORD
+        room = int(scale * (4 + 2 * len(request.keywords)))
+        most = request.max_words or max(request.min_words or 0, int(scale * 12), spelling.length) + room
+        least = request.min_words or min(spelling.length + int(scale * usual_extra), max(1, most - 2))
         used = Counter(
             t for draft in self.earlier for t in set(draft.tokens) if is_content[t] and t not in spelling.tokens
         )
@@ -58,7 +57,7 @@ class Attempt:
             most,
             spelling.avoided,
             {token: USED_WORD_PENALTY * min(count, 3) for token, count in used.items()}
-            # Or a model writes the form that it prefers, and then tacks on the one that it must: "covered ... to cover".
+            # Or a model writes the form that it prefers, then tacks on the one that it must: "covered ... to cover".
             | {token: REPEAT_PENALTY for token in spelling.kin if is_content[token]},
             {token: USED_OPENING_PENALTY * count for token, count in openings.items()},
         )
@@ -78,7 +77,8 @@ def write_sentences(generator: Generator, request: Request) -> list[Sentence]:
         drafts = generator.draft(attempt)
         for draft in drafts:
             if spans := check(draft.text, request):
-                sentence = reserve.setdefault(draft.text, Sentence(draft.text, spans, round(draft.score, 4)))
+                trace = draft.trace() if request.explain else []
+                sentence = reserve.setdefault(draft.text, Sentence(draft.text, spans, round(draft.score, 4), trace))
                 if all(_overlap(sentence, other) <= MOST_OVERLAP for other in chosen):
                     chosen.append(sentence)
                     attempt.earlier.append(draft)
@@ -91,12 +91,8 @@ def write_sentences(generator: Generator, request: Request) -> list[Sentence]:
         spare.sort(key=lambda sentence: max(_overlap(sentence, other) for other in chosen))
         chosen.append(spare.pop(0))
     if len(chosen) < request.n:
-        found = (
-            f"Only {len(chosen)} different sentences were"
-            if len(chosen) > 1
-            else "Only one sentence was"
-            if chosen
-            else "No sentence was"
+        found = {0: "No sentence was", 1: "Only one sentence was"}.get(
+            len(chosen), f"Only {len(chosen)} sentences were"
         )
         raise InputError(f"{found} found with these keywords. {_advice(request)}", "impossible")
     return sorted(chosen, key=lambda sentence: -sentence.score)
@@ -107,11 +103,12 @@ def check(text: str, request: Request) -> list[Span] | None:
     found = find_spans(text, request.keywords, request.inflect, ordered=request.ordered)
     spans = [span for span in found if span]
     volunteered = (match for match in OFFENSIVE.finditer(text) if not any(a <= match.start() < b for a, b in spans))
+    is_chinese = request.language == "zh"
+    length = len(WORD.findall(text) if is_chinese else text.split())
     sound = (
         len(spans) == len(found)
-        and text[0].isupper()
-        and text[-1] in ".!?"
-        and (request.min_words or 0) <= len(text.split()) <= (request.max_words or len(text))
+        and (text[-1] in "。！？" if is_chinese else text[0].isupper() and text[-1] in ".!?")
+        and (request.min_words or 0) <= length <= (request.max_words or length)
         and not any(occurrences(text, word, ignore_case=True) for word in request.avoid)
         and not any(volunteered)
     )
@@ -125,7 +122,7 @@ def _overlap(one: Sentence, other: Sentence) -> float:
 
 
 def _own_words(sentence: Sentence) -> set[str]:
-    words = regex.finditer(r"\p{Han}|[\w--\p{Han}]+", sentence.text.lower(), regex.V1)
+    words = WORD.finditer(sentence.text.lower())
     return {word[0] for word in words if not any(a <= word.start() < b for a, b in sentence.spans)} - {"a", "an", "the"}
 
 

@@ -18,9 +18,10 @@ _WORD = regex.compile(r"(?P<word>(?:\p{L}\.){2,}|(?:Mrs?|Ms|Dr|St|etc|vs)\.|.+?)
 class Speller(Protocol):
     alphabet: Alphabet
     cased_openings: bool  # whether the model itself writes the capital at the start of a sentence
+    spaced: bool  # whether spaces stand between words. If not, a keyword is spelt as one word, whatever it holds.
 
     def exact(self, word: str) -> Tokens | None:
-        """The tokens that spell a space and this word, if there are any."""
+        """The tokens that spell this word, with the space before it, if there are any."""
 
     def stand_ins(self, word: str) -> Iterator[Tokens]:
         """Words for the model to write in its place, best first, and more than a request can use up."""
@@ -31,6 +32,7 @@ class Spelling:
 
     def __init__(self, speller: Speller, request: Request) -> None:
         self.alphabet, self._speller = speller.alphabet, speller
+        self.space = " " * speller.spaced
         self._marks = {self.alphabet.pieces[token]: (token,) for token in self.alphabet.punctuation}
         self._typed: dict[Tokens, list[str]] = {}  # the phrases that hold stand-ins: what to write for each token
         forms = [self._forms(keyword, request) for keyword in request.keywords]
@@ -41,10 +43,11 @@ class Spelling:
             for text in {form, form.lower(), form.capitalize()}
             if (tokens := self._exact_phrase(text))
         ]
-        words = [_split(word)[0] for texts in forms for text in texts for word in text.split(" ")]
+        words = [word for texts in forms for text in texts for word, _ in self._words_of(text)]
         self._words = {word: tokens for word in words if (tokens := speller.exact(word))}
         self.phrases = [self._phrases(texts) for texts in forms]
         self.tokens = {token for phrases in self.phrases for phrase in phrases for token in phrase.tokens}
+        self.length = sum(sum(phrases[0].words) for phrases in self.phrases)  # in words, or Chinese characters
         self._ordered = request.ordered
         every_form = (self._exact_phrase(form) for keyword in request.keywords for form in phrase_forms(keyword))
         self.kin = {tokens[0] for tokens in every_form if tokens and len(tokens) == 1}  # keywords' one-token forms
@@ -57,17 +60,22 @@ class Spelling:
         return "".join(self.alphabet.pieces[token] for token in self.phrases[keyword][0].tokens).strip()
 
     def write(self, tokens: Sequence[int]) -> str:
+        return "".join(self.pieces(tokens))
+
+    def pieces(self, tokens: Sequence[int]) -> list[str]:
+        """What to write for each token. A stand-in's first token carries the whole typed word."""
         pieces = [self.alphabet.pieces[token] for token in tokens]
         for phrase, typed in self._typed.items():
             for start in range(len(tokens) - len(phrase)):
                 end = start + len(phrase)
                 if tuple(tokens[start:end]) == phrase and not self.alphabet.joins[tokens[end]]:
                     pieces[start:end] = typed
-        pieces = [piece for piece in pieces if piece]
-        if len(pieces) > 1 and pieces[-2].endswith(".") and pieces[-1] == ".":  # "in the U.S."
-            pieces.pop()
-        first, space, rest = "".join(pieces).strip().partition(" ")
-        return opening_form(first) + space + rest
+        first, *rest = (index for index, piece in enumerate(pieces) if piece.strip())
+        if rest and pieces[rest[-1]] == "." and "".join(pieces[: rest[-1]]).endswith("."):  # "in the U.S."
+            pieces[rest[-1]] = ""
+        capital = opening_form("".join(pieces).split()[0])[0]
+        pieces[: first + 1] = [*[""] * first, capital + pieces[first].lstrip()[1:]]
+        return pieces
 
     def _forms(self, keyword: str, request: Request) -> list[str]:
         """The keyword, then those of its other forms that the model can spell and the request allows."""
@@ -80,8 +88,8 @@ class Spelling:
     def _phrases(self, texts: list[str]) -> list[Phrase]:
         phrases = [self._phrase(text) for text in texts]
         for text, inner in zip(texts, list(phrases), strict=True):
-            # A sentence starts with a capital, so "iPhone" or "東京" does not come first.
-            if opening_form(text)[0].isupper():
+            # An English sentence starts with a capital, so "iPhone" or "東京" does not come first.
+            if opening_form(text)[0].isupper() or not self.space:
                 capital = self._exact_phrase(opening_form(text)) if self._speller.cased_openings else None
                 tokens = capital or inner.tokens
                 phrases.append(Phrase(tokens, self._word_starts(tokens), opening=True))
@@ -90,20 +98,24 @@ class Spelling:
     def _phrase(self, text: str) -> Phrase:
         tokens: Tokens = ()
         typed: list[str] = []
-        for word, mark in map(_split, text.split(" ")):
+        for word, mark in self._words_of(text):
             if word not in self._words:
                 taken = {*self._words.values(), *self.avoided}
                 self._words[word] = next(other for other in self._speller.stand_ins(word) if other not in taken)
             own = self._words[word] + self._marks.get(mark, ())
             tokens += own
-            typed += [f" {word}{mark}", *[""] * (len(own) - 1)]
-        if "".join(self.alphabet.pieces[token] for token in tokens) != f" {text}":
+            typed += [f"{self.space}{word}{mark}", *[""] * (len(own) - 1)]
+        if "".join(self.alphabet.pieces[token] for token in tokens) != self.space + text:
             self._typed[tokens] = typed
         return Phrase(tokens, self._word_starts(tokens))
 
     def _exact_phrase(self, text: str) -> Tokens | None:
-        words = [self._speller.exact(word) for word in text.split(" ")]
+        words = [self._speller.exact(word) for word in (text.split(" ") if self.space else [text])]
         return tuple(token for word in words for token in word or ()) if all(words) else None
+
+    def _words_of(self, text: str) -> list[tuple[str, str]]:
+        """Each word, and the mark after it."""
+        return list(map(_split, text.split(" "))) if self.space else [(text, "")]
 
     def _word_starts(self, tokens: Tokens) -> Tokens:
         return tuple(int(self.alphabet.starts_word[token]) for token in tokens)

@@ -1,70 +1,126 @@
-"""`verb-substitution` (Latif et al.): write around the verb, then let each other keyword replace its nearest word."""
+"""Latif et al.: write around the verb, then let each other keyword replace a word of that sentence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from wordweave.models.generators.backward_forward import BackwardForward
+from wordweave.models.generators.backward_forward import BackwardForward, Grown
 from wordweave.models.generators.drafting import Attempt, Draft
 from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.spellers import EnglishSpeller
 from wordweave.models.generators.spelling import Spelling
+from wordweave.models.generators.tracing import Mark, strokes
 from wordweave.models.inflection import tags_of
+from wordweave.models.request import Stroke
 from wordweave.models.search.alphabet import Kind
-from wordweave.models.search.constraints import Phrase, Tokens
+from wordweave.models.search.constraints import Tokens
+
+COSINE_WEIGHT = 8.0  # nats for a cosine of 1
+NEAREST_PLACES = 5  # that the language models judge for each keyword
+MOST_CHOICES = 150  # that they judge in all
+
+Swaps = dict[int, Tokens]  # a place in the frame, and the keyword that takes it
 
 
-class VerbSubstitution:
+class CosineSubstitution:
+    """`verb-cosine`, as published: the greatest total FastText cosine. Each keyword gets a word of its own."""
+
     def __init__(self, models: Lstms) -> None:
-        self.models, self._around = models, BackwardForward(models)
+        assert isinstance(models.speller, EnglishSpeller)
+        self.models, self._speller, self._around = models, models.speller, BackwardForward(models)
 
     def draft(self, attempt: Attempt) -> list[Draft]:
         request = attempt.request
-        spelling = Spelling(self.models.speller, request)
+        spelling = Spelling(self._speller, request)
         verb = max(range(len(request.keywords)), key=lambda index: self._verb_likeness(request.keywords[index]))
         others = [index for index in range(len(request.keywords)) if index != verb]
-        vectors = [self.models.speller.lexicon.vectors.table(request.keywords[i].split()).mean(axis=0) for i in others]
         phrases = [spelling.phrases[index][0] for index in others]
 
-        limits = attempt.limits(spelling, usual_minimum=request.keyword_words + len(others) + 4)
+        limits = attempt.limits(spelling, usual_extra=len(others) + 4)
         growth = sum(sum(phrase.words) - 1 for phrase in phrases)  # a phrase takes the place of one word
-        least = max(limits.min_words, request.keyword_words) - growth
+        least = max(limits.min_words, spelling.length) - growth
         limits = replace(limits, min_words=least, max_words=limits.max_words - growth)
-        sentences = [
-            substituted
-            for frame in self._around.grow(spelling.phrases[verb], limits, attempt)
-            if (substituted := self._substitute(frame.tokens, spelling.phrases[verb], phrases, vectors))
+        frames = [
+            f for f in self._around.grow(spelling.phrases[verb], limits, attempt) if len(self._places(f)) >= len(others)
         ]
-        scores = self.models.forward.scores(sentences) if sentences else []
-        drafts = [Draft(spelling.write(tokens), score, tokens) for tokens, score in zip(sentences, scores, strict=True)]
+        if not frames:
+            return []
+        choices = self._choose(frames, [request.keywords[i] for i in others], [phrase.tokens for phrase in phrases])
+        sentences = [_swapped(frame.tokens, swaps) for frame, swaps in choices]
+        drafts = [
+            Draft(spelling.write(tokens), total / len(tokens), tokens, partial(self._trace, spelling, *choice))
+            for tokens, total, choice in zip(
+                sentences, self.models.forward.totals(sentences).tolist(), choices, strict=True
+            )
+        ]
         return sorted(drafts, key=lambda draft: -draft.score)
+
+    def fits(self, frames: list[Grown], cosines: list[np.ndarray], keywords: list[Tokens]) -> list[np.ndarray]:
+        """How well each keyword suits each open place, (keywords, places) a frame. Later frames may be left out."""
+        return cosines
+
+    def _choose(self, frames: list[Grown], typed: list[str], keywords: list[Tokens]) -> list[tuple[Grown, Swaps]]:
+        if not keywords:
+            return [(frame, {}) for frame in frames]
+        vectors = np.stack([self._speller.lexicon.vectors.table(text.split()).mean(axis=0) for text in typed])
+        cosines = [vectors @ self._speller.vectors[[f.tokens[place] for place in self._places(f)]].T for f in frames]
+        choices = []
+        for frame, fit in zip(frames, self.fits(frames, cosines, keywords), strict=False):
+            pairs = zip(*linear_sum_assignment(fit, maximize=True), strict=True)
+            choices.append((frame, {self._places(frame)[column]: keywords[row] for row, column in pairs}))
+        return choices
+
+    def _places(self, frame: Grown) -> list[int]:
+        """Where a keyword may go. The verb and punctuation are spared."""
+        alphabet, tokens = self._speller.alphabet, frame.tokens
+        return [
+            place
+            for place, token in enumerate(tokens)
+            if alphabet.kinds[token] is Kind.WORD
+            and place not in frame.keyword
+            and not alphabet.joins[tokens[place + 1]]
+        ]
 
     def _verb_likeness(self, keyword: str) -> tuple[bool, bool]:
         """Whether it is usually a verb, and whether it can be one."""
         word = keyword.split()[0]
-        return self.models.speller.tag(word).startswith("VB"), any(tag.startswith("VB") for tag in tags_of(word))
+        return self._speller.tag(word).startswith("VB"), any(tag.startswith("VB") for tag in tags_of(word))
 
-    def _substitute(
-        self, frame: Tokens, verb: list[Phrase], keywords: list[Phrase], vectors: list[np.ndarray]
-    ) -> Tokens | None:
-        """Give each keyword a word of its own, for the greatest total cosine. The verb and punctuation are spared."""
-        alphabet = self.models.speller.alphabet
-        spared = next(
-            range(start, start + len(form.tokens))
-            for start in range(len(frame))
-            for form in verb
-            if frame[start : start + len(form.tokens)] == form.tokens
-        )
-        places = [
-            place
-            for place, token in enumerate(frame)
-            if alphabet.kinds[token] is Kind.WORD and place not in spared and not alphabet.joins[frame[place + 1]]
+    def _trace(self, spelling: Spelling, frame: Grown, swaps: Swaps) -> list[Stroke]:
+        origins = [place for place in range(len(frame.tokens)) for _ in swaps.get(place, [None])]
+        in_frame = self._around.marks(frame)
+        marks: list[Mark] = [
+            (step, source, {origins.index(place): weight for place, weight in weights.items()})
+            for step, source, weights in (in_frame[origin] for origin in origins)
         ]
-        if len(places) < len(keywords):
-            return None
-        pieces: list[Tokens] = [(token,) for token in frame]
-        if keywords:
-            cosines = np.stack(vectors) @ self.models.speller.vectors[[frame[place] for place in places]].T
-            for keyword, place in zip(*linear_sum_assignment(cosines, maximize=True), strict=True):
-                pieces[places[place]] = keywords[keyword].tokens
-        return tuple(token for piece in pieces for token in piece)
+        before = spelling.pieces(frame.tokens)
+        return strokes(spelling, _swapped(frame.tokens, swaps), marks, {origins.index(p): before[p] for p in swaps})
+
+
+class ContextSubstitution(CosineSubstitution):
+    """`verb-substitution`, the paper's future work: both language models judge each swap in its sentence as well."""
+
+    def fits(self, frames: list[Grown], cosines: list[np.ndarray], keywords: list[Tokens]) -> list[np.ndarray]:
+        cosines = cosines[: max(1, MOST_CHOICES // (NEAREST_PLACES * len(keywords)))]
+        cells = [
+            (number, row, column)
+            for number, matrix in enumerate(cosines)
+            for row in range(len(keywords))
+            for column in np.argsort(-matrix[row])[:NEAREST_PLACES]
+        ]
+        sentences = [
+            _swapped(frames[n].tokens, {self._places(frames[n])[column]: keywords[row]}) for n, row, column in cells
+        ]
+        reversed_words = [(*tokens[-3::-1], tokens[-1]) for tokens in sentences]  # without the closing mark
+        totals = (self.models.forward.totals(sentences) + self.models.backward.totals(reversed_words)) / 2
+        fits = [COSINE_WEIGHT * matrix + 2 * totals.min() for matrix in cosines]  # a place not judged is a last resort
+        for (number, row, column), total in zip(cells, totals, strict=True):
+            fits[number][row, column] += total - 2 * totals.min()
+        return fits
+
+
+def _swapped(frame: Sequence[int], swaps: Swaps) -> Tokens:
+    return tuple(token for place, own in enumerate(frame) for token in swaps.get(place, (own,)))

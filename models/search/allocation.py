@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import chain, zip_longest
+from typing import Any
 
 from wordweave.models.search.beam import Hypothesis
 
@@ -10,6 +11,16 @@ from wordweave.models.search.beam import Hypothesis
 def dynamic_allocation(candidates: list[Hypothesis], width: int) -> list[Hypothesis]:
     """Post and Vilar 2018: deal the places across banks of constraint tokens met, the most advanced bank first."""
     return _deal(candidates, lambda hypothesis: hypothesis.progress.tokens_needed)[:width]
+
+
+def grid(candidates: list[Hypothesis], width: int) -> list[Hypothesis]:
+    """Hokamp and Liu 2017: a whole beam for each count of constraint tokens met."""
+    return _deal(candidates, lambda hypothesis: hypothesis.progress.tokens_needed, width)
+
+
+def automaton(candidates: list[Hypothesis], width: int) -> list[Hypothesis]:
+    """Anderson et al. 2017: a whole beam for each state, that is each subset of keywords met and phrase under way."""
+    return _deal(candidates, lambda hypothesis: hypothesis.progress.position, width)
 
 
 def look_ahead(candidates: list[Hypothesis], width: int, cost: float) -> list[Hypothesis]:
@@ -24,9 +35,13 @@ def look_ahead(candidates: list[Hypothesis], width: int, cost: float) -> list[Hy
     return beam + ([hypothesis for hypothesis in rest if len(hypothesis.progress.unmet) < fewest] or rest)[:1]
 
 
-def _deal(candidates: list[Hypothesis], bank_of: Callable[[Hypothesis], int]) -> list[Hypothesis]:
+def _deal(
+    candidates: list[Hypothesis], bank_of: Callable[[Hypothesis], Any], most: int | None = None
+) -> list[Hypothesis]:
     """Each bank's best, then each bank's second best, and so on."""
     banks = defaultdict(list)
     for candidate in candidates:
         banks[bank_of(candidate)].append(candidate)
-    return [hypothesis for hypothesis in chain(*zip_longest(*(banks[bank] for bank in sorted(banks)))) if hypothesis]
+    return [
+        hypothesis for hypothesis in chain(*zip_longest(*(banks[bank][:most] for bank in sorted(banks)))) if hypothesis
+    ]

@@ -1,14 +1,14 @@
 """What each token of a vocabulary can do in a sentence, worked out once so that a search never looks at strings."""
 
-import re
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 import numpy as np
+import regex
 
 
 class Kind(Enum):
-    WORD = auto()  # " dog": starts a word
+    WORD = auto()  # " dog": starts a word. Each Chinese character counts as one.
     SUFFIX = auto()  # "s": carries one on
     CLITIC = auto()  # "'s", "%": ends one
     LINK = auto()  # "-", "'": needs a suffix next
@@ -19,17 +19,19 @@ class Kind(Enum):
 
 
 _KINDS = {
-    Kind.WORD: r" [^\W_]+(?:[-'][^\W_]+|(?<=\d)[.,:]\d+)*| Mrs?\.",
+    Kind.WORD: r" [^\W_]+(?:[-'][^\W_]+|(?<=\d)[.,:]\d+)*| Mrs?\.|\p{Han}",
     Kind.SUFFIX: r"[^\W_]+",
     Kind.CLITIC: r"'s|%",
     Kind.LINK: r"[-']",
     Kind.SPACE: r" \$?",
-    Kind.COMMA: r",",
-    Kind.STOP: r"[.!?]",
+    Kind.COMMA: r"[,，、]",
+    Kind.STOP: r"[.!?。！？]",
 }
 # Repeating any other word, or a hyphen, costs something.
-_FUNCTION_WORD = re.compile(
-    r" (?:an?|the|of|to|in|on|at|and|is|are|was|i|you|s?he|it|we|they|his|her|my|your|their)", re.I
+_FUNCTION_WORD = regex.compile(
+    r" (?:an?|the|of|to|in|on|at|and|is|are|was|i|you|s?he|it|we|they|his|her|my|your|their)"
+    r"|[的了是不一在有我你他她们]",
+    regex.I,
 )
 
 
@@ -39,17 +41,19 @@ class Alphabet:
     ) -> None:
         """No run of `loop_length` tokens may occur twice. `tokens_per_word` is a generous average."""
         self.pieces, self.loop_length, self.tokens_per_word = pieces, loop_length, tokens_per_word
-        pattern = re.compile("|".join(f"(?P<{kind.name}>{text})" for kind, text in _KINDS.items()))
+        pattern = regex.compile("|".join(f"(?P<{kind.name}>{text})" for kind, text in _KINDS.items()))
         self.kinds = [Kind[str(match.lastgroup)] if (match := pattern.fullmatch(p)) else Kind.OTHER for p in pieces]
-        self.starts_word = [piece.startswith(" ") for piece in pieces]
-        self.joins = [not re.match(r" |[,.!?]?$", piece) for piece in pieces]
+        kinds = list(zip(self.kinds, pieces, strict=True))
+        self.starts_word = [kind is Kind.WORD or piece.startswith(" ") for kind, piece in kinds]
+        self.joins = [
+            not (kind in (Kind.WORD, Kind.COMMA, Kind.STOP) or piece[:1] in ("", " ")) for kind, piece in kinds
+        ]
         self.is_content = [
-            piece == "-" or (kind is Kind.WORD and not _FUNCTION_WORD.fullmatch(piece))
-            for kind, piece in zip(self.kinds, pieces, strict=True)
+            piece == "-" or (kind is Kind.WORD and not _FUNCTION_WORD.fullmatch(piece)) for kind, piece in kinds
         ]
         self.stops = [token for token, kind in enumerate(self.kinds) if kind is Kind.STOP]
         self.punctuation = [token for token, kind in enumerate(self.kinds) if kind in (Kind.STOP, Kind.COMMA)]
-        self._codes = np.array([0 if is_banned(p) else kind.value for kind, p in zip(self.kinds, pieces, strict=True)])
+        self._codes = np.array([0 if is_banned(p) else kind.value for kind, p in kinds])
         self._masks: dict[tuple[Kind, ...], np.ndarray] = {}
 
     def mask(self, *kinds: Kind) -> np.ndarray:

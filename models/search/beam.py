@@ -58,6 +58,7 @@ class Problem:
     rng: np.random.Generator | None = None
     length_exponent: float = 1.0
     enough: int | None = None  # finished hypotheses after which the search may stop; by default, the width
+    spare_choices: int = 0  # free tokens to try beyond the width, for when some of the best leave their row's beam
 
     def merit(self, hypothesis: Hypothesis) -> float:
         """What finished sentences are ranked by. The raw total would favour fragments."""
@@ -65,7 +66,7 @@ class Problem:
 
     @property
     def choices_a_row(self) -> int:
-        return max(self.width, 30 if self.width == 1 and self.noise else 6)
+        return max(self.width + self.spare_choices, 30 if self.width == 1 and self.noise else 6)
 
 
 def beam_search(model: StepModel[State], state: State, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
@@ -84,7 +85,7 @@ def beam_search(model: StepModel[State], state: State, problems: Sequence[Proble
 
 def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities: np.ndarray) -> Iterable[Hypothesis]:
     mask, wanted = problem.rules.choices(parent)
-    free = [] if mask is None else _top(log_probabilities, mask, problem.choices_a_row)
+    free = [] if mask is None else top_tokens(log_probabilities, mask, problem.choices_a_row)
     tokens = list(dict.fromkeys([*wanted, *free]))
     noise = (
         problem.rng.gumbel(0, problem.noise, len(tokens)) if problem.rng and problem.noise else np.zeros(len(tokens))
@@ -96,7 +97,7 @@ def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities:
             yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row)
 
 
-def _top(values: np.ndarray, allowed: np.ndarray, count: int) -> list[int]:
+def top_tokens(values: np.ndarray, allowed: np.ndarray, count: int) -> list[int]:
     """The `count` allowed tokens with the largest values, largest first."""
     common = values[:COMMON_TOKENS][allowed[:COMMON_TOKENS]]
     floor = np.partition(common, -count)[-count] if len(common) >= count else -np.inf

@@ -64,6 +64,11 @@ class Progress:
         self.in_phrase = words_saved > 0
 
     @cached_property
+    def position(self) -> tuple[int, tuple[Tokens, ...]]:
+        """What tells this state from those with another future: the keywords met, and how the phrases must go on."""
+        return self.met, tuple(sorted(phrase.tokens[seen:] for _, phrase, seen in self._under_way))
+
+    @cached_property
     def continuing(self) -> list[int]:
         """The tokens that carry a phrase on."""
         return sorted({phrase.tokens[seen] for _, phrase, seen in self._under_way})

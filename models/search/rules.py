@@ -47,8 +47,8 @@ class _Writing:
             lead = self.alphabet.loop_length - 1
             if any(tokens[i] == token and tokens[i - lead : i] == tokens[-lead:] for i in range(lead, len(tokens))):
                 return None
-            if tokens[-1] == token and self.alphabet.starts_word[token]:
-                return None
+            if tokens[-1] == token and self.alphabet.starts_word[token]:  # "the the" is a slip, and 妈妈 a word
+                return None if self.alphabet.pieces[token][0] == " " else penalty
             penalty += REPEAT_PENALTY * self.alphabet.is_content[token]
         return penalty
 

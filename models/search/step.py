@@ -1,4 +1,4 @@
-"""The one interface through which a search sees a network."""
+"""The interfaces through which a search sees a network."""
 
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
@@ -14,3 +14,13 @@ class StepModel(Protocol[State]):
 
     def reorder(self, state: State, rows: Sequence[int]) -> State:
         """The state of these rows, which may repeat."""
+
+
+class SentenceModel(Protocol):
+    """What the samplers need, since they edit the middle of a sentence: rows of any lengths, each from its start."""
+
+    def totals(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
+        """Each sequence's log-probability."""
+
+    def after(self, prefixes: Sequence[Sequence[int]]) -> np.ndarray:
+        """The log-probabilities of the token that follows each prefix, (rows, vocabulary)."""

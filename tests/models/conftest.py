@@ -1,9 +1,17 @@
 import os
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 
+from wordweave.models.architecture import Architecture
+from wordweave.models.bundle import Bundle, Lexicon
 from wordweave.models.fluent.pull import pull
+from wordweave.models.generators.samplers import Cgmh, Gibbs
+from wordweave.models.manifest import SHIPPED, Manifest
+from wordweave.models.network import SynchronousModel
 from wordweave.models.registry import Registry
 
 
@@ -25,3 +33,25 @@ def shipped(tmp_path_factory):
 @pytest.fixture(scope="session")
 def with_fluent(pulled):
     return Registry(pulled)
+
+
+@pytest.fixture(scope="session")
+def with_variants(tmp_path_factory):
+    """Bundles of the kinds that do not ship: the shipped networks under another kind, and an untrained syn-B/F."""
+    folder, english = tmp_path_factory.mktemp("variants"), Manifest.read(SHIPPED / "english")
+    for kind in ("asyn-bf", "sep-bf", "syn-bf"):
+        shutil.copytree(SHIPPED / "english", folder / kind)
+        replace(english, kind=kind).write(folder / kind)
+    torch.manual_seed(0)
+    lexicon = Lexicon.load(SHIPPED / "english")
+    network = SynchronousModel(Architecture(**english.architecture), len(lexicon.vocabulary))
+    network.bias.data = Bundle.load(SHIPPED / "english", english).networks["forward"].bias
+    Bundle(lexicon, {"synchronous": network}).save(folder / "syn-bf")
+    return Registry(folder)
+
+
+@pytest.fixture
+def short_chains(monkeypatch):
+    """The keyword rules must hold however soon a sampler stops."""
+    monkeypatch.setattr(Cgmh, "steps", 12)
+    monkeypatch.setattr(Gibbs, "steps", 2)

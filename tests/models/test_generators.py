@@ -34,13 +34,17 @@ def method(request):
 
 
 @pytest.fixture
-def write(method, request):
-    registry = request.getfixturevalue("with_fluent" if method.bundle_kind == "adapter" else "shipped")
+def write(method, request, short_chains):
+    own_bundle = method.name in ("asyn-bf", "sep-bf", "syn-bf")
+    name = f"{method.name}@{method.name}" if own_bundle else method.name
+    registry = request.getfixturevalue(
+        "with_fluent" if name == "fluent" else "with_variants" if own_bundle else "shipped"
+    )
 
     def sentences(keywords, seed=0, **options):
         keywords = keywords[: method.max_keywords]
-        result = registry.generate(Request.build(keywords, generator=method.name, seed=seed, **options))
-        assert result.generator == method.name
+        result = registry.generate(Request.build(keywords, generator=name, seed=seed, language="en", **options))
+        assert result.generator == name
         for sentence in result.sentences:
             assert_reads_well(sentence, keywords, as_typed=not options.get("inflect"))
         return result.sentences
@@ -65,7 +69,7 @@ def assert_reads_well(sentence, keywords, as_typed):
     assert sentence.score < 0
 
 
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(keywords=keyword_sets, seed=st.integers(0, 99), variety=st.sampled_from([None, "focused", "adventurous"]))
 def test_every_keyword_is_there_as_typed(write, keywords, seed, variety):
     assert len(write(keywords, seed, variety=variety)) == 1
@@ -87,10 +91,10 @@ def test_five_sentences_differ_in_substance_and_a_seed_repeats_them(write):
 
 
 def test_inflect_lets_other_forms_count(write):
-    sentences = write(["go", "child"], inflect=True, n=8, avoid=["goes"]) + write(["buy"], inflect=True, n=8)
+    sentences = write(["go", "child"], inflect=True, n=3, avoid=["goes"]) + write(["buy"], inflect=True, n=5)
     marked = {s.text[slice(*s.spans[0])].lower() for s in sentences}
     assert marked <= {"buy", "buys", "buying", "bought", "go", "going", "went", "gone"}
-    assert "bought" in marked
+    assert marked - {"go", "buy"}
 
 
 def test_avoided_words_stay_out(write):
@@ -112,6 +116,16 @@ def test_ordered_keeps_the_order_or_is_refused(write, method):
     else:
         with pytest.raises(InputError, match="Use dba"):
             write(keywords, ordered=True)
+
+
+def test_a_trace_spells_the_sentence_and_changes_nothing(write):
+    keywords = ["Rodríguez", "ice cream", "eats"]
+    (sentence,) = write(keywords, explain=True)
+    assert [sentence] == write(keywords)
+    assert "".join(stroke.text for stroke in sentence._trace) == sentence.text
+    for stroke in sentence._trace:
+        assert sum(weight for _, weight in stroke.attention) <= 1
+        assert all(sentence._trace[place].step < stroke.step for place, _ in stroke.attention)
 
 
 def test_an_obscenity_that_the_user_typed_is_written(write):

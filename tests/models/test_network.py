@@ -1,10 +1,18 @@
+import itertools
+
 import numpy as np
 import pytest
 import torch
 
 from wordweave.models.architecture import Architecture
-from wordweave.models.generators.lstm import LstmStepModel
-from wordweave.models.network import LanguageModel
+from wordweave.models.generators.step_models import LstmStepModel, SynchronousStepModel
+from wordweave.models.network import LanguageModel, SynchronousModel
+from wordweave.models.search.alphabet import Alphabet
+from wordweave.models.search.beam import Problem
+from wordweave.models.search.constraints import Phrase
+from wordweave.models.search.outwards import Outwards, sides
+from wordweave.models.search.rules import Limits
+from wordweave.models.vocabulary import END, START
 from wordweave.models.weights import load_weights, save_weights
 
 
@@ -45,3 +53,47 @@ def test_eight_bit_weights_are_within_half_a_step_of_the_originals(tmp_path):
     loaded = load_weights(tmp_path / "w")
     assert (abs(loaded["matrix"] - matrix) <= abs(matrix).max(axis=1, keepdims=True) / 253).all()
     assert (loaded["bias"] == matrix[2]).all()
+
+
+def test_rows_that_share_beginnings_score_as_they_would_alone():
+    model = LstmStepModel(network("attin"))
+    rows = [(4, 9, 5, 1), (4, 9, 10, 3, 1), (1,), (7, 9, 5, 1), (4, 9, 5, 1), (4, 9)]
+    alone = [model.network(torch.tensor([[START, *row]]))[0].detach().numpy() for row in rows]
+    np.testing.assert_allclose(model.totals(rows), [scores.sum() for scores in alone], atol=1e-4)
+    following = model.after([row[:-1] for row in rows])
+    np.testing.assert_allclose(following[range(6), [row[-1] for row in rows]], [s[-1] for s in alone], atol=1e-5)
+
+
+def test_attention_is_reported_for_the_tokens_before_the_one_just_read():
+    weights = LstmStepModel(network("attin")).attention([4, 9, 5, 10, 1])
+    assert list(map(len, weights)) == [0, 0, 1, 2, 3]
+    assert all(0 < sum(own) < 1 for own in weights[2:])
+
+
+@pytest.mark.parametrize(("keyword", "may_open"), [((4,), True), ((4, 5), False)])
+def test_a_wide_synchronous_search_finds_every_sentence_at_its_training_probability(keyword, may_open):
+    torch.manual_seed(0)
+    model = SynchronousModel(Architecture("plain", 1, 8, 12, 4, 0.0, shortlist=5), vocabulary_size=7).eval()
+    alphabet = Alphabet(["", "", "", ".", " a", " i", " he"], lambda piece: False, loop_length=99, tokens_per_word=2)
+    rules = Outwards(alphabet, Limits(2, 4), Phrase(keyword, (1,) * len(keyword)), may_open)
+    (found,) = SynchronousStepModel(model).search([Problem(rules, 10_000)])
+
+    def total(left, right):
+        pairs = itertools.zip_longest((START, *left, END), (START, *right, END), fillvalue=-1)
+        scores = model(torch.tensor([list(pairs)]))[0]
+        return (scores.sum() - scores[0, 1]).item()
+
+    words = [own for length in range(3) for own in itertools.product((4, 5, 6), repeat=length)]
+    expected = {
+        ((keyword[0], *left), (*keyword, *right, 3))
+        for left, right in itertools.product(words, repeat=2)
+        if 2 <= len(left + keyword + right) <= 4 and len(left) <= 3 - len(keyword) and (left or may_open)
+        if len(left) < 2 and all(a != b for a, b in itertools.pairwise((*left[::-1], *keyword, *right)))
+    }
+    assert {sides(hypothesis.tokens) for hypothesis in found} >= expected > set()
+    for hypothesis in found:
+        left, right = sides(hypothesis.tokens)
+        assert right[: len(keyword)] == keyword
+        assert 2 <= len(left) + len(right) - 2 <= 4
+        assert len(left) > 1 or may_open
+        assert hypothesis.log_probability == pytest.approx(total(left, right), abs=1e-4)

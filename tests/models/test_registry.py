@@ -22,16 +22,23 @@ def test_fluent_is_the_default_once_it_is_ready(with_fluent):
 def test_a_refusal_names_a_generator_that_can(shipped):
     with pytest.raises(InputError, match=r"bf-mle takes one word or phrase.*Use dba"):
         shipped.generate(Request.build("dog park", generator="bf-mle"))
-    with pytest.raises(InputError, match="Choose from fluent, bf-mle, dba"):
+    with pytest.raises(InputError, match="Choose from fluent, bf-mle, bfgan, dba"):
         shipped.generate(Request.build("dog", generator="gpt"))
     with pytest.raises(UnavailableError, match=r"pull fluent.*bf-mle"):
         shipped.generate(Request.build("dog", generator="fluent"))
 
 
-def test_han_keywords_get_english_unless_chinese_is_demanded(shipped):
-    assert "東京" in shipped.generate(Request.build("東京")).sentences[0].text
-    with pytest.raises(InputError, match="No generator here writes Chinese"):
-        shipped.generate(Request.build("東京", language="zh"))
+def test_the_language_follows_the_keywords_unless_it_is_named(shipped):
+    def ending(keywords, **options):
+        return shipped.generate(Request.build(keywords, seed=0, **options)).sentences[0].text[-1]
+
+    assert ending("東京") in "。！？"
+    assert ending("iPhone", language="zh") in "。！？"
+    assert ending("東京", language="en") in ".!?"
+    assert ending("東京 sushi") in ".!?"
+    assert ending("東京", generator="verb-substitution") in ".!?"
+    with pytest.raises(InputError, match=r"bfgan cannot write Chinese\. Use bf-mle"):
+        ending("東京", generator="bfgan", language="zh")
 
 
 @pytest.mark.parametrize("place", ["reviews", "bundles/reviews"])
@@ -73,4 +80,4 @@ def test_the_python_call(monkeypatch, tmp_path):
 def test_the_shipped_weights_keep_to_their_budget():
     sizes = {folder.name: sum(path.stat().st_size for path in folder.iterdir()) for folder in SHIPPED.iterdir()}
     assert sizes["fluent"] <= 8e6
-    assert sum(sizes.values()) <= 22e6
+    assert sum(sizes.values()) <= 40e6

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wordweave.training.reading.cells import Row, flaw, header_key, keywords_of, tidy
 from wordweave.training.reading.delimited import delimited_rows
+from wordweave.training.reading.official import official_sentences
 from wordweave.training.reading.records import json_cell, json_records
 from wordweave.training.reading.source import Document, Source, open_document
 from wordweave.training.reading.table import Table, find_table, first_rows, missing_columns, row_sources
@@ -23,17 +24,22 @@ class KeywordSet(NamedTuple):
 
 
 def read_sentences(source: Source, *, name: str | None = None) -> Iterator[str]:
-    """Stream a corpus: plain lines, or the `sentence` or `text` column of a table. Spaces are made single."""
+    """Stream a corpus: plain lines, a table's `sentence` or `text` column, SNLI or reviews. Spaces are single."""
     with open_document(source, name) as document:
         empty = True
-        for line, cells, _ in _entries(document, SENTENCE_COLUMNS):
-            if len(cells) > 1:
-                raise document.error("has several cells, and no header says which is the sentence or text.", line)
-            for sentence in getattr(cells[0], "items", cells):
-                empty = False
-                yield " ".join(sentence.split())
+        for sentence in official_sentences(document) or _sentences(document):
+            empty = False
+            yield sentence
         if empty:
             raise document.error("the file holds no sentences.")
+
+
+def _sentences(document: Document) -> Iterator[str]:
+    for line, cells, _ in _entries(document, SENTENCE_COLUMNS):
+        if len(cells) > 1:
+            raise document.error("has several cells, and no header says which is the sentence or text.", line)
+        for sentence in getattr(cells[0], "items", cells):
+            yield " ".join(sentence.split())
 
 
 def read_keyword_sets(source: Source, *, name: str | None = None) -> list[KeywordSet]:

@@ -11,18 +11,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordweave.models.matching import find_spans
-from wordweave.models.search.allocation import dynamic_allocation, look_ahead
+from wordweave.models.search.allocation import automaton, dynamic_allocation, grid, look_ahead
 from wordweave.models.search.alphabet import Alphabet
 from wordweave.models.search.beam import Problem, beam_search, best_first
 from wordweave.models.search.constraints import Constraints, Phrase
 from wordweave.models.search.rules import Leftwards, Limits, Rightwards
+from wordweave.models.search.sampling import Unruled, sample
 from wordweave.models.vocabulary import END, START
 
 PIECES = ["", "", "", ".", " a", " i", " it", " he", "s"]
 STOP, A, I, IT, HE, S = range(3, 9)  # noqa: E741
 ALPHABET = Alphabet(PIECES, lambda piece: False, loop_length=99, tokens_per_word=2)
 WORDS_ONLY = Alphabet(PIECES, lambda piece: piece == "s", loop_length=99, tokens_per_word=2)
-ALLOCATIONS = [best_first, dynamic_allocation, partial(look_ahead, cost=1.0)]
+ALLOCATIONS = [best_first, dynamic_allocation, grid, automaton, partial(look_ahead, cost=1.0)]
 
 
 @cache
@@ -150,3 +151,37 @@ def test_no_run_of_tokens_comes_twice_and_no_avoided_one_comes_at_all():
         assert len(pairs) == len(set(pairs))
         assert HE not in hypothesis.tokens
         assert (A, I) not in pairs
+
+
+@pytest.mark.parametrize(("allocate", "bank"), [(grid, len), (automaton, tuple)])
+def test_each_bank_keeps_its_own_best_whatever_the_others_score(allocate, bank):
+    """After two steps, a beam of 2 holds the best 2 of what the first step's survivors can become, in every bank."""
+    beams = []
+
+    def watched(candidates, width):
+        beams.append(allocate(candidates, width))
+        return beams[-1]
+
+    search(Problem(Rightwards(WORDS_ONLY, constraints([[A], [HE]]), Limits(4, 6)), 2, watched))
+    pairs = [(*first.tokens, word) for first in beams[0] for word in (A, I, IT, HE) if word != first.tokens[0]]
+    expected = {}
+    for tokens in sorted(pairs, key=log_probability, reverse=True):
+        expected.setdefault(bank(sorted({A, HE} & set(tokens))), []).append(tokens)
+    assert {hypothesis.tokens for hypothesis in beams[1]} == {tokens for own in expected.values() for tokens in own[:2]}
+
+
+def test_plain_sampling_follows_the_model_from_prefixes_of_any_length():
+    prefixes = [(), (A,), (A, I)] * 3000
+    rows = sample(Toy(), [()] * len(prefixes), prefixes, 3, np.random.default_rng(0))
+    assert all(row[: len(prefix)] == prefix and len(row) <= 3 for row, prefix in zip(rows, prefixes, strict=True))
+    for prefix in set(prefixes):
+        drawn = [(*row, END)[len(prefix)] for row, own in zip(rows, prefixes, strict=True) if own == prefix]
+        shares = np.bincount(drawn, minlength=len(PIECES)) / 3000
+        np.testing.assert_allclose(shares, np.exp(next_log_probabilities((START, *prefix))), atol=0.03)
+
+
+def test_an_unruled_beam_finds_the_best_ending_loops_and_all():
+    allowed = np.isin(np.arange(len(PIECES)), [END, A, I])
+    (found,) = search(Problem(Unruled((HE,), 4, allowed), 100))
+    endings = [(HE, *words, END) for length in range(4) for words in itertools.product([A, I], repeat=length)]
+    assert [h.tokens for h in found] == sorted(endings, key=lambda tokens: -log_probability(tokens) / len(tokens))

@@ -1,0 +1,45 @@
+"""`dba`, `grid-beam` and `cbs`: beam search on the forward model. They differ only in how the beam is spent."""
+
+from wordweave.models.generators.drafting import Attempt, Draft
+from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.spelling import Spelling
+from wordweave.models.generators.tracing import left_to_right
+from wordweave.models.search.allocation import automaton, dynamic_allocation, grid
+from wordweave.models.search.beam import Allocation, Problem
+from wordweave.models.search.rules import Rightwards
+
+NOISE = {"focused": 0.0, "balanced": 0.3, "adventurous": 0.8}
+
+
+class _LeftToRight:
+    def __init__(self, models: Lstms) -> None:
+        self.models = models
+
+    def beam(self, keywords: int) -> tuple[Allocation, int]:
+        """How to spend the beam, and its width."""
+        raise NotImplementedError
+
+    def draft(self, attempt: Attempt) -> list[Draft]:
+        request, model = attempt.request, self.models.forward
+        spelling = Spelling(self.models.speller, request)
+        rules = Rightwards(spelling.alphabet, spelling.constraints(), attempt.limits(spelling, usual_extra=3))
+        allocate, width = self.beam(len(request.keywords))
+        noise = NOISE[request.variety or "balanced"]
+        problem = Problem(rules, width, allocate, noise, attempt.rng, spare_choices=len(request.keywords))
+        return [left_to_right(hypothesis, spelling, model) for hypothesis in model.search([problem])[0]]
+
+
+class DynamicBeamAllocation(_LeftToRight):
+    def beam(self, keywords: int) -> tuple[Allocation, int]:
+        return dynamic_allocation, 24
+
+
+class GridBeam(_LeftToRight):
+    def beam(self, keywords: int) -> tuple[Allocation, int]:
+        return grid, 10
+
+
+class ConstrainedBeam(_LeftToRight):
+    def beam(self, keywords: int) -> tuple[Allocation, int]:
+        """There is a beam for each subset of the keywords, so with many keywords each must be narrow."""
+        return automaton, max(1, min(10, 64 >> keywords))

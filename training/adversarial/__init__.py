@@ -1,0 +1,1 @@
+"""BFGAN (Liu et al. 2019): the backward and forward models, trained together against a critic."""

@@ -1,0 +1,90 @@
+"""The two generators as BFGAN trains them: what they write, and how each token of it counts in their loss."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from wordweave.models.generators.step_models import LstmStepModel
+from wordweave.models.network import LanguageModel
+from wordweave.models.search.beam import Problem
+from wordweave.models.search.constraints import Tokens
+from wordweave.models.search.sampling import Unruled
+from wordweave.models.vocabulary import END, START, UNKNOWN
+
+MOST_TOKENS = 40
+
+
+class Written(NamedTuple):
+    left: Tokens
+    constraint: Tokens
+    right: Tokens
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.left + self.constraint + self.right
+
+
+def padded(sentences: Sequence[Tokens], device: torch.device) -> Tensor:
+    """Rows of `<start> ... <end>`, padded with -1."""
+    width = max(map(len, sentences))
+    return torch.tensor([[START, *row, END, *[-1] * (width - len(row))] for row in sentences], device=device)
+
+
+class Writers(nn.Module):
+    def __init__(self, backward: LanguageModel, forward: LanguageModel) -> None:
+        super().__init__()
+        self.leftwards, self.rightwards = backward, forward
+        self._allowed = ~np.isin(np.arange(len(forward.bias)), [START, UNKNOWN])
+
+    def sample(
+        self, constraints: Sequence[Tokens], rng: np.random.Generator, temperature: float = 1.0
+    ) -> list[Written]:
+        """An empty constraint gives a sentence from the backward model's keyword-free start."""
+        self.eval()
+        halves = LstmStepModel(self.leftwards).sample([c[::-1] for c in constraints], MOST_TOKENS, rng, temperature)
+        wholes = LstmStepModel(self.rightwards).sample([half[::-1] for half in halves], MOST_TOKENS, rng, temperature)
+        return list(map(_parts, constraints, halves, wholes))
+
+    def search(self, constraints: Sequence[Tokens], beam: int) -> list[Written]:
+        """Each half by beam search, which Liu et al. use in place of Monte Carlo roll-outs."""
+
+        def best(network: LanguageModel, prefixes: list[Tokens]) -> list[Tokens]:
+            problems = [Problem(Unruled(prefix, MOST_TOKENS, self._allowed), beam, enough=1) for prefix in prefixes]
+            return [finished[0].tokens[:-1] for finished in LstmStepModel(network).search(problems)]
+
+        self.eval()
+        halves = best(self.leftwards, [constraint[::-1] for constraint in constraints])
+        return list(map(_parts, constraints, halves, best(self.rightwards, [half[::-1] for half in halves])))
+
+    def policy_loss(self, written: Sequence[Written], advantages: Tensor) -> Tensor:
+        """Lines 7 to 9 of Algorithm 1: REINFORCE on each generator's own half, and cross-entropy on the constraint."""
+        self.eval()  # the policy that wrote them had no dropout
+        backward = _weighted(
+            self.leftwards, [Written((), w.constraint[::-1], w.left[::-1]) for w in written], advantages
+        )
+        return -(backward + _weighted(self.rightwards, written, advantages)) / len(written)
+
+    def teacher_loss(self, real: Sequence[Written]) -> Tensor:
+        """Line 10: maximum likelihood on people's sentences."""
+        self.train()
+        device = self.rightwards.bias.device
+        backward = self.leftwards(padded([(w.left + w.constraint)[::-1] for w in real], device))
+        return -(backward.sum() + self.rightwards(padded([w.tokens for w in real], device)).sum()) / len(real)
+
+
+def _parts(constraint: Tokens, reversed_half: Tokens, whole: Tokens) -> Written:
+    return Written(reversed_half[len(constraint) :][::-1], constraint, whole[len(reversed_half) :])
+
+
+def _weighted(network: LanguageModel, rows: Sequence[Written], advantages: Tensor) -> Tensor:
+    """The sum of log-probabilities: none of what was only read, all of the constraint, the rest by its advantage."""
+    device = network.bias.device
+    scores = network(padded([row.tokens for row in rows], device))  # (B, T)
+    place = torch.arange(scores.shape[1], device=device)
+    start, end = torch.tensor([[len(row.left), len(row.left + row.constraint)] for row in rows], device=device).T[
+        ..., None
+    ]
+    return (scores * torch.where(place < end, (place >= start).float(), advantages[:, None])).sum()

@@ -1,0 +1,1 @@
+"""Figures for a generator's sentences."""
