@@ -1,7 +1,7 @@
 """T5's tokenizer as a speller."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -41,7 +41,10 @@ class T5Speller:
         pieces = [self.alphabet.pieces[token] for token in tokens]
         return tokens if all(pieces) and "".join(pieces) == f" {word}" else None
 
-    def stand_ins(self, word: str) -> Iterator[Tokens]:
+    def stand_in(self, word: str, taken: Collection[Tokens]) -> Tokens:
+        return next(tokens for tokens in self._likenesses(word) if tokens not in taken)
+
+    def _likenesses(self, word: str) -> Iterator[Tokens]:
         plain = regex.sub(r"\p{M}|[^\x00-\x7f]|[<>{}\\^`~]", "", unicodedata.normalize("NFKD", word.replace("’", "'")))
         if 2 * len(plain) > len(word) and (tokens := self.exact(plain)):
             yield tokens

@@ -13,6 +13,7 @@ from wordweave.models.generators.tracing import strokes
 from wordweave.models.request import Stroke
 from wordweave.models.search.alphabet import Kind
 from wordweave.models.search.chains import Row, Slot, Target, fill, gibbs, metropolis_hastings, tokens_of
+from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.rules import REPEAT_PENALTY, Limits
 from wordweave.models.vocabulary import END
 
@@ -122,9 +123,18 @@ class _Judge:
             + len(seams) - len(set(seams))
             + sum(a == b and not (row[i].forms and row[i + 1].forms) for i, (a, b) in enumerate(seams))
             + sum(alphabet.kinds[a] in (Kind.COMMA, Kind.STOP) and alphabet.kinds[b] is Kind.STOP for a, b in seams)
-            + sum(tokens[i : i + len(avoided)] == avoided for avoided in limits.avoided for i in range(len(tokens)))
+            + self._avoided_in(row, tokens)
             + bool(row[0].forms and row[0].tokens not in self._openers)
         )  # fmt: skip
+
+    def _avoided_in(self, row: Row, tokens: Tokens) -> int:
+        """A keyword may be another form of an avoided word, as "go" is of "goes", and has to stand all the same."""
+        is_free = [not slot.forms for slot in row for _ in slot.tokens]
+        return sum(
+            tokens[i : i + len(avoided)] == avoided and any(is_free[i : i + len(avoided)])
+            for avoided in self._limits.avoided
+            for i in range(len(tokens))
+        )
 
     def penalty(self, row: Row) -> float:
         tokens, limits = tokens_of(row), self._limits

@@ -1,6 +1,6 @@
 """A bundle's lexicon as a speller, for each language."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import regex
@@ -52,7 +52,10 @@ class EnglishSpeller:
         tokens = tuple(vocabulary.encode(pieces))
         return None if UNKNOWN in tokens or self.alphabet.kinds[tokens[-1]] is Kind.OTHER else tokens
 
-    def stand_ins(self, word: str) -> Iterator[Tokens]:
+    def stand_in(self, word: str, taken: Collection[Tokens]) -> Tokens:
+        return next(tokens for tokens in self._likenesses(word) if tokens not in taken)
+
+    def _likenesses(self, word: str) -> Iterator[Tokens]:
         bare = regex.sub(r"^\p{P}+|\p{P}+$", "", word.replace("’", "'")) or word
         yield from filter(None, map(self.exact, (bare, bare.lower(), bare.capitalize())))
         fit = self._word_vectors @ self.lexicon.vectors[bare]
@@ -84,18 +87,15 @@ class ChineseSpeller:
         tokens = tuple(self.lexicon.vocabulary.encode(word))
         return tokens if all(map(self._can_stand, tokens)) and self.alphabet.starts_word[tokens[0]] else None
 
-    def stand_ins(self, word: str) -> Iterator[Tokens]:
-        """The word with its unknown parts played by each rare character in turn. Its marks are written as typed."""
-        parts = WORD.findall(word) or [word]
-        tokens = [
-            token if self.alphabet.kinds[token] is Kind.WORD else None
-            for token in self.lexicon.vocabulary.encode(parts)
-        ]
-        if all(tokens):
-            yield tuple(filter(None, tokens))
-            tokens[-1] = None
-        for rare in self._rarest:
-            yield tuple(token or rare for token in tokens)
+    def stand_in(self, word: str, taken: Collection[Tokens]) -> Tokens:
+        """The word without its marks. With no spaces to set it off, it needs a character that no other word has."""
+        used = {token for tokens in taken for token in tokens}
+        ids = self.lexicon.vocabulary.encode(WORD.findall(word) or [word])
+        known = [token if self.alphabet.kinds[token] is Kind.WORD else None for token in ids]
+        if all(known) and not used.isdisjoint(ids):
+            known[-1] = None
+        rare = next(token for token in self._rarest if token not in used)
+        return tuple(token or rare for token in known)
 
     def _can_stand(self, token: int) -> bool:
         return bool(self.alphabet.mask(Kind.WORD, Kind.COMMA, Kind.STOP)[token])

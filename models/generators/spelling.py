@@ -1,6 +1,6 @@
 """Keywords into a model's tokens, and its tokens back into a sentence with the keywords as typed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 import regex
@@ -23,8 +23,8 @@ class Speller(Protocol):
     def exact(self, word: str) -> Tokens | None:
         """The tokens that spell this word, with the space before it, if there are any."""
 
-    def stand_ins(self, word: str) -> Iterator[Tokens]:
-        """Words for the model to write in its place, best first, and more than a request can use up."""
+    def stand_in(self, word: str, taken: Collection[Tokens]) -> Tokens:
+        """The best word for the model to write in its place, of those that cannot be mistaken for a taken one."""
 
 
 class Spelling:
@@ -65,7 +65,7 @@ class Spelling:
     def pieces(self, tokens: Sequence[int]) -> list[str]:
         """What to write for each token. A stand-in's first token carries the whole typed word."""
         pieces = [self.alphabet.pieces[token] for token in tokens]
-        for phrase, typed in self._typed.items():
+        for phrase, typed in sorted(self._typed.items(), key=lambda item: len(item[0])):
             for start in range(len(tokens) - len(phrase)):
                 end = start + len(phrase)
                 if tuple(tokens[start:end]) == phrase and not self.alphabet.joins[tokens[end]]:
@@ -100,8 +100,7 @@ class Spelling:
         typed: list[str] = []
         for word, mark in self._words_of(text):
             if word not in self._words:
-                taken = {*self._words.values(), *self.avoided}
-                self._words[word] = next(other for other in self._speller.stand_ins(word) if other not in taken)
+                self._words[word] = self._speller.stand_in(word, {*self._words.values(), *self.avoided})
             own = self._words[word] + self._marks.get(mark, ())
             tokens += own
             typed += [f"{self.space}{word}{mark}", *[""] * (len(own) - 1)]

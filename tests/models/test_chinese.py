@@ -63,6 +63,10 @@ def test_each_awkward_keyword_works_alone(write):
         assert len(write([keyword])) == 1
 
 
+def test_one_stand_in_is_not_found_inside_another(write):
+    assert len(write(["3个", "🙂", "北京 大学", "北京大学生"])) == 1
+
+
 def test_lengths_count_characters_and_avoided_words_stay_out(write):
     for text in write(["朋友", "学习"], min_words=9, max_words=11, avoid=["的", "我们"], n=2):
         assert 9 <= len(re.findall(r"\w", text)) <= 11
