@@ -3,8 +3,8 @@
 The names in `__all__` are the public Python API. Everything in the submodules is internal.
 """
 
-from wordweave.models.api import generate, generators
+from wordweave.models.api import generate, list_generators
 from wordweave.models.errors import InputError, UnavailableError, WordweaveError
 from wordweave.models.request import Result, Sentence
 
-__all__ = ["InputError", "Result", "Sentence", "UnavailableError", "WordweaveError", "generate", "generators"]
+__all__ = ["InputError", "Result", "Sentence", "UnavailableError", "WordweaveError", "generate", "list_generators"]

@@ -37,7 +37,7 @@ def generate(
     return _registry(_data_dir()).generate(request)
 
 
-def generators() -> list[dict[str, Any]]:
+def list_generators() -> list[dict[str, Any]]:
     """Each generator's `name`, `language`, whether it is `ready`, and what it `supports`."""
     return _registry(_data_dir()).describe()
 

@@ -78,7 +78,8 @@ class Form:
         return self.link(seed=seed, generator=generators[0], auto="1")
 
     def request(self, keywords: str | list[str], **changes: Any) -> Request:
-        options = {name: self._whole_number(name) for name in _WHOLE_NUMBERS} | {
+        options: dict[str, Any] = {
+            **{name: self._whole_number(name) for name in _WHOLE_NUMBERS},
             "generator": self.generator or None,
             "inflect": self.is_on("inflect"),
             "ordered": self.is_on("ordered"),

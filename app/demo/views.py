@@ -27,6 +27,7 @@ EXAMPLES = (
     Form("dog, beach, morning"),
     Form("ice cream, summer"),
     Form("teacher, explain, story"),
+    Form("朋友"),
     Form("brave\nborrow\nquiet\njourney\nwhisper", mode="each"),
 )
 

@@ -97,7 +97,8 @@ class CosineSubstitution:
             for step, source, weights in (in_frame[origin] for origin in origins)
         ]
         before = spelling.pieces(frame.tokens)
-        return strokes(spelling, _swapped(frame.tokens, swaps), marks, {origins.index(p): before[p] for p in swaps})
+        swapped = [([i for i, origin in enumerate(origins) if origin == place], before[place]) for place in swaps]
+        return strokes(spelling, _swapped(frame.tokens, swaps), marks, swapped)
 
 
 class ContextSubstitution(CosineSubstitution):

@@ -1,6 +1,6 @@
 """Drafts that can say how they were written: in what order, and with attention on which words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from wordweave.models.generators.drafting import Draft
@@ -40,13 +40,15 @@ def outward_marks(
 
 
 def strokes(
-    spelling: Spelling, tokens: Tokens, marks: Sequence[Mark], replaced: Mapping[int, str] | None = None
+    spelling: Spelling, tokens: Tokens, marks: Sequence[Mark], swaps: Sequence[tuple[list[int], str]] = ()
 ) -> list[Stroke]:
-    """Join tokens into the pieces that a reader sees: whole words, and marks."""
+    """Join tokens into the pieces that a reader sees: whole words, marks, and phrases that took a word's place."""
     groups: list[list[int]] = []
+    replaced = {places[0]: word for places, word in swaps}
+    inside_swaps = {place for places, _ in swaps for place in places[1:]}
     pieces = spelling.pieces(tokens)
     for place, (token, piece) in enumerate(zip(tokens, pieces, strict=True)):
-        if groups and (not piece or spelling.alphabet.joins[token]):
+        if groups and (not piece or spelling.alphabet.joins[token] or place in inside_swaps):
             groups[-1].append(place)
         else:
             groups.append([place])
@@ -59,7 +61,7 @@ def strokes(
             if owner[place] != index:
                 attention[owner[place]] += weight
         text = "".join(pieces[place] for place in group)
-        written.append(Stroke(text, step, source, list(attention.items()), (replaced or {}).get(group[0], "")))
+        written.append(Stroke(text, step, source, list(attention.items()), replaced.get(group[0], "")))
     return written
 
 

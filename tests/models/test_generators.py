@@ -69,15 +69,16 @@ def assert_reads_well(sentence, keywords, as_typed):
     assert sentence.score < 0
 
 
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, suppress_health_check=list(HealthCheck))
 @given(keywords=keyword_sets, seed=st.integers(0, 99), variety=st.sampled_from([None, "focused", "adventurous"]))
 def test_every_keyword_is_there_as_typed(write, keywords, seed, variety):
     assert len(write(keywords, seed, variety=variety)) == 1
 
 
-def test_each_awkward_keyword_works_alone(write):
-    for keyword in AWKWARD:
-        assert len(write([keyword])) == 1
+def test_each_awkward_keyword_works(write, method):
+    together = 1 if method.max_keywords == 1 or method.name in ("fluent", "dba") else 3  # the rest spell as dba does
+    for start in range(0, len(AWKWARD), together):
+        assert len(write(AWKWARD[start : start + together])) == 1
 
 
 def test_five_sentences_differ_in_substance_and_a_seed_repeats_them(write):

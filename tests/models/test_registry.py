@@ -74,7 +74,7 @@ def test_the_python_call(monkeypatch, tmp_path):
     monkeypatch.setenv("WORDWEAVE_DATA", str(tmp_path))
     result = models.generate("dog, city park", n=2, seed=1)
     assert [["city park" in sentence.text.lower()] for sentence in result.sentences] == [[True], [True]]
-    assert {"name": "fluent", "ready": False}.items() <= models.generators()[0].items()
+    assert {"name": "fluent", "ready": False}.items() <= models.list_generators()[0].items()
 
 
 def test_the_shipped_weights_keep_to_their_budget():

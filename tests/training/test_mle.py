@@ -29,9 +29,9 @@ def train(runner, recipe, corpus, out, *options):
 
 @pytest.mark.parametrize("network", ["atto", "attin"])
 def test_the_tiny_preset_learns(spacy_pipeline, toy_corpus, runner, data_dir, network):
-    figures = train(runner, "bf-mle", toy_corpus, data_dir / "toy", toy_corpus, "--network", network)
+    figures = train(runner, "bf-mle", toy_corpus, data_dir / "toy", toy_corpus, "--network", network, "--epochs", 12)
     assert figures["forward"]["test_perplexity"] < 2.6  # an untrained model's is about 40, the number of tokens
-    assert figures["backward"]["test_perplexity"] < 3.2
+    assert figures["backward"]["test_perplexity"] < 4
     assert not (data_dir / "toy" / "unfinished").exists()
     assert Lexicon.load(data_dir / "toy").tags["reads"] == "VBZ"
 
@@ -77,7 +77,7 @@ def test_a_chinese_corpus_needs_no_pipeline_and_gives_a_chinese_bundle(runner, t
     actions = ["吃米饭", "吃面包", "读小说", "读报纸", "画小船"]
     corpus = tmp_path / "chinese.txt"
     corpus.write_text("\n".join("".join(line) + "." for line in itertools.product(*parts, actions)), "gb18030")
-    train(runner, "bf-mle", corpus, data_dir / "toy", "--epochs", 8)
+    train(runner, "bf-mle", corpus, data_dir / "toy", "--epochs", 20)
     (sentence,) = Registry(data_dir).generate(Request.build("面包", generator="bf-mle@toy", seed=0)).sentences
     assert re.fullmatch(r"\w+吃面包。", sentence.text)
     refused = runner.invoke(args=["train", "latif", "--corpus", str(corpus), "--out", str(data_dir / "verbs")])

@@ -99,7 +99,7 @@ def _plot(log: list[Check], path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 2.8), layout="constrained")
-    panels = {
+    panels: dict[str, dict[str, list]] = {
         "Reward (the critic's probability)": {"reward": [check.reward for check in log]},
         "Dev perplexity": {
             "backward": [check.quality.backward_perplexity for check in log],

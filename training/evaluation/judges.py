@@ -35,7 +35,8 @@ class Trigrams:
         counts: Counter[tuple[str, ...]] = Counter()
         for sentence in sentences[:: 1 + len(sentences) // (MOST_SENTENCES + 1)]:
             counts.update(_trigrams(sentence))
-        self._orders = []  # shortest first: the counts, and for each context their sum and their number
+        # Shortest first: the counts, and for each context their sum and their number.
+        self._orders: list[tuple[Counter, Counter, Counter]] = []
         for _ in range(3):
             totals: Counter[tuple[str, ...]] = Counter()
             for ngram, count in counts.items():

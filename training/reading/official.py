@@ -7,10 +7,12 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from wordweave.training.reading.cells import flaw, tidy
 from wordweave.training.reading.source import Document
+from wordweave.training.reading.table import HEADER_SEARCH_ROWS, find_table
 
 SNLI_TOKENS, REVIEW_TOKENS = range(3, 26), range(2, 36)
 _SNLI = ("sentence1", "sentence2")
@@ -28,13 +30,16 @@ def official_sentences(document: Document) -> Iterator[str] | None:
     if document.kind == "workbook":  # or any other zip archive
         return _from_archive(document)
     with document.text() as text:
-        first = next((line for line in text if line.strip()), "")
-    keys = _keys(first)
+        head = list(islice(filter(str.strip, text), HEADER_SEARCH_ROWS))
+    keys = _keys(head[0] if head else "")
     if keys.issuperset(_SNLI):
         return _snli(_records(document, _lines(document)))
     for text_key, other in _REVIEWS:
         if other in keys and (text_key in keys or "reviewerID" in keys):
             return _reviews(_records(document, _lines(document)), text_key)
+    if re.search(r"(?i)sentence.?1", "".join(head)) and (table := find_table(document, _SNLI)[0]):  # SNLI, saved again
+        columns = {key: table.find(key) or 0 for key in _SNLI}
+        return _snli({key: row.cells[column] for key, column in columns.items()} for row in table)
     return None
 
 

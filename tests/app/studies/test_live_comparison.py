@@ -5,8 +5,9 @@ from sqlalchemy import select
 from wordweave.app.database import db
 from wordweave.app.studies.catalogue import LIVE_STUDY
 from wordweave.app.tables import Item
+from wordweave.models.catalogue import METHODS
 
-NAMES = "bf-mle|dba|verb-substitution"
+NAMES = "|".join(method.name for method in METHODS)
 
 
 def test_names_come_only_after_the_vote_which_is_stored_once(app, visit, votes, study, at_once):

@@ -30,6 +30,11 @@ def tabs(records):
         ("snli_1.0_train.jsonl", json_lines(SNLI), SNLI_SENTENCES),
         ("snli_1.0_train.txt", tabs(SNLI), SNLI_SENTENCES),
         (
+            "snli.csv",
+            b'# Saved\r\nSentence 1;Sentence 2\r\n"A man holds a ""sale sign.";A man is outside.',
+            SNLI_SENTENCES[:2],
+        ),
+        (
             "reviews_Books_5.json.gz",
             json_lines([{"reviewerID": "A", "asin": "1"}, {"asin": "1", "reviewText": REVIEW}]),
             REVIEW_SENTENCES,
