@@ -29,7 +29,7 @@ class Fluent:
     def draft(self, attempt: Attempt) -> list[Draft]:
         request = attempt.request
         spelling = Spelling(self.speller, request)
-        limits = attempt.limits(spelling, usual_extra=1)
+        limits = attempt.limits(spelling, usual_extra=1, comma_penalty=0)
         has_freedom = len(request.keywords) <= FEW_KEYWORDS or attempt.number > 0
         variety = request.variety or ("balanced" if has_freedom else "focused")
         steered = has_freedom or variety != "focused" or request.min_words or request.max_words

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wordweave.models.generators.drafting import Attempt, Draft
-from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import Mark, outward_marks, strokes
 from wordweave.models.search.beam import Problem
@@ -41,7 +41,8 @@ class BackwardForward:
         """Whole sentences around any one of a keyword's phrases, best first."""
         forms = [phrase for phrase in phrases if not phrase.opening]
         sentences = self._sentences(forms, len(forms) < len(phrases), limits, attempt)
-        return sorted(sentences, key=lambda grown: -grown.priority / len(grown.tokens))
+        exponent = length_exponent(attempt.request)
+        return sorted(sentences, key=lambda grown: -grown.priority / len(grown.tokens) ** exponent)
 
     def marks(self, grown: Grown) -> list[Mark]:
         return outward_marks(grown.tokens, grown.keyword, self.models.backward, self.models.forward)
@@ -62,7 +63,8 @@ class BackwardForward:
     def _rightwards(self, prefix: Tokens, limits: Limits, attempt: Attempt) -> Problem:
         alphabet, temperature = self.models.speller.alphabet, TEMPERATURES[attempt.request.variety or "balanced"][1]
         rules = Rightwards(alphabet, Constraints([], alphabet.joins), limits, prefix)
-        return Problem(rules, 1 if temperature else RIGHT_BEAM, noise=temperature, rng=attempt.rng)
+        width, exponent = 1 if temperature else RIGHT_BEAM, length_exponent(attempt.request)
+        return Problem(rules, width, noise=temperature, rng=attempt.rng, length_exponent=exponent, enough=1)
 
     def _left_halves(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> list[Grown]:
         """Beginnings of sentences, each up to and including the keyword."""

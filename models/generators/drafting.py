@@ -18,6 +18,7 @@ from wordweave.models.search.rules import REPEAT_PENALTY, Limits
 SPARE_ROUNDS = 6
 MOST_OVERLAP = 0.4
 CHARACTERS_A_WORD = 1.6  # in Chinese, where lengths count characters
+COMMA_PENALTY = 1.5  # nats: a small model loses the thread in a second clause
 USED_WORD_PENALTY, USED_OPENING_PENALTY = 1.5, 2.0  # nats, for each earlier result that has it
 
 
@@ -38,7 +39,7 @@ class Attempt:
     number: int = 0
     earlier: list[Draft] = field(default_factory=list)  # each call's choice, or its best draft if none would do
 
-    def limits(self, spelling: Spelling, usual_extra: int) -> Limits:
+    def limits(self, spelling: Spelling, usual_extra: int, comma_penalty: float = COMMA_PENALTY) -> Limits:
         """The request's lengths and avoided words, and penalties that steer away from what has been written.
 
         Unless the request says otherwise, a sentence has at least `usual_extra` words besides its keywords.
@@ -58,7 +59,8 @@ class Attempt:
             spelling.avoided,
             {token: USED_WORD_PENALTY * min(count, 3) for token, count in used.items()}
             # Or a model writes the form that it prefers, then tacks on the one that it must: "covered ... to cover".
-            | {token: REPEAT_PENALTY for token in spelling.kin if is_content[token]},
+            | {token: REPEAT_PENALTY for token in spelling.kin if is_content[token]}
+            | dict.fromkeys(spelling.alphabet.commas, comma_penalty),
             {token: USED_OPENING_PENALTY * count for token, count in openings.items()},
         )
 

@@ -1,13 +1,14 @@
 """`dba`, `grid-beam` and `cbs`: beam search on the forward model. They differ only in how the beam is spent."""
 
 from wordweave.models.generators.drafting import Attempt, Draft
-from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import left_to_right
 from wordweave.models.search.allocation import automaton, dynamic_allocation, grid
 from wordweave.models.search.beam import Allocation, Problem
 from wordweave.models.search.rules import Rightwards
 
+ENOUGH_SENTENCES = 4
 NOISE = {"focused": 0.0, "balanced": 0.3, "adventurous": 0.8}
 
 
@@ -24,8 +25,8 @@ class _LeftToRight:
         spelling = Spelling(self.models.speller, request)
         rules = Rightwards(spelling.alphabet, spelling.constraints(), attempt.limits(spelling, usual_extra=3))
         allocate, width = self.beam(len(request.keywords))
-        noise = NOISE[request.variety or "balanced"]
-        problem = Problem(rules, width, allocate, noise, attempt.rng, spare_choices=len(request.keywords))
+        noise, exponent = NOISE[request.variety or "balanced"], length_exponent(request)
+        problem = Problem(rules, width, allocate, noise, attempt.rng, exponent, ENOUGH_SENTENCES, len(request.keywords))
         return [left_to_right(hypothesis, spelling, model) for hypothesis in model.search([problem])[0]]
 
 

@@ -6,6 +6,7 @@ from wordweave.models.bundle import Bundle
 from wordweave.models.generators.spellers import ChineseSpeller, EnglishSpeller, LexiconSpeller
 from wordweave.models.generators.step_models import LstmStepModel, SynchronousStepModel
 from wordweave.models.manifest import Manifest
+from wordweave.models.request import Request
 
 
 class Lstms:
@@ -27,3 +28,11 @@ class Lstms:
     @property
     def synchronous(self) -> SynchronousStepModel:
         return SynchronousStepModel(self._networks["synchronous"])
+
+
+def length_exponent(request: Request) -> float:
+    """Sentences are ranked by log-probability / tokens ** this, which was chosen on the dev part.
+
+    At 1, a stock tail such as "in the world" raises a sentence's merit, and the more so the more its keywords cost.
+    """
+    return 0.6 if len(request.keywords) == 1 else 0.35

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from wordweave.models.generators.drafting import Attempt, Draft
-from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import strokes
 from wordweave.models.request import Stroke
@@ -54,7 +54,7 @@ class _Sampler:
 
         def merit(row: Row) -> float:
             total, penalty = target.known(row)
-            return (total - penalty) / (len(tokens_of(row)) + 1)
+            return (total - penalty) / (len(tokens_of(row)) + 1) ** length_exponent(request)
 
         rows = self._first_rows(target, spelling, request.ordered, rng)
         passed = {row: None for step in islice(self.walk(target, rows, limits, rng), self.steps) for row in step}
@@ -79,7 +79,7 @@ class _Sampler:
 
 
 class Cgmh(_Sampler):
-    chains, steps = 4, 110
+    chains, steps = 4, 96
 
     def walk(self, target: Target, rows: list[Row], limits: Limits, rng: np.random.Generator) -> Iterator[list[Row]]:
         starts = self.models.speller.alphabet.starts_word

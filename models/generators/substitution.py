@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from wordweave.models.generators.backward_forward import BackwardForward, Grown
 from wordweave.models.generators.drafting import Attempt, Draft
-from wordweave.models.generators.lstm import Lstms
+from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spellers import EnglishSpeller
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import Mark, strokes
@@ -56,7 +56,7 @@ class CosineSubstitution:
                 sentences, self.models.forward.totals(sentences).tolist(), choices, strict=True
             )
         ]
-        return sorted(drafts, key=lambda draft: -draft.score)
+        return sorted(drafts, key=lambda draft: -draft.score * len(draft.tokens) ** (1 - length_exponent(request)))
 
     def fits(self, frames: list[Grown], cosines: list[np.ndarray], keywords: list[Tokens]) -> list[np.ndarray]:
         """How well each keyword suits each open place, (keywords, places) a frame. Later frames may be left out."""

@@ -52,7 +52,8 @@ class Alphabet:
             piece == "-" or (kind is Kind.WORD and not _FUNCTION_WORD.fullmatch(piece)) for kind, piece in kinds
         ]
         self.stops = [token for token, kind in enumerate(self.kinds) if kind is Kind.STOP]
-        self.punctuation = [token for token, kind in enumerate(self.kinds) if kind in (Kind.STOP, Kind.COMMA)]
+        self.commas = [token for token, kind in enumerate(self.kinds) if kind is Kind.COMMA]
+        self.punctuation = self.stops + self.commas
         self._codes = np.array([0 if is_banned(p) else kind.value for kind, p in kinds])
         self._masks: dict[tuple[Kind, ...], np.ndarray] = {}
 
