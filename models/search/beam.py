@@ -22,6 +22,7 @@ class Hypothesis(NamedTuple):
     words: int
     progress: Progress
     row: int  # its parent's place in the batch
+    steps: tuple[float, ...] = ()  # each token's log-probability
 
     @property
     def score(self) -> float:
@@ -94,7 +95,8 @@ def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities:
         if outcome := problem.rules.extend(parent, token, token in wanted):
             penalty, words, progress = outcome
             total, priority = parent.log_probability + value, parent.priority + value - penalty
-            yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row)
+            steps = (*parent.steps, value)
+            yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row, steps)
 
 
 def top_tokens(values: np.ndarray, allowed: np.ndarray, count: int) -> list[int]:

@@ -95,6 +95,8 @@ class Rightwards(_Writing):
             return None
         if len(tokens) + 1 + progress.tokens_needed + to_finish > self.max_tokens + wanted * 3:
             return None
+        if len(progress.unmet) > len(hypothesis.progress.unmet) and not wanted:  # "explain" has become "explains"
+            penalty += REPEAT_PENALTY
         return penalty + (0.0 if tokens else self.limits.opening_penalties.get(token, 0.0)), words, progress
 
 

@@ -143,3 +143,9 @@ def test_the_final_check_lets_no_faulty_draft_through(text):
 
     with pytest.raises(InputError, match="No sentence was found"):
         write_sentences(Faulty(), Request.build("cat", avoid="red"))
+
+
+@pytest.mark.parametrize("keywords", ["snow, cover, street", "cat, sleep, sofa", "doctor, examine, patient"])
+def test_fluent_makes_room_for_a_verb_that_it_may_not_inflect(with_fluent, keywords):
+    (sentence,) = with_fluent.generate(Request.build(keywords, generator="fluent", seed=0)).sentences
+    assert re.search(rf"\b(will|can|to|a|the) {keywords.split(', ')[1]}\b", sentence.text)
