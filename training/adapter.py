@@ -59,7 +59,7 @@ def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, b
         say(f"Training on {device.type}: {len(train):,} sentences")
         end = fit(task, preset.schedule, work / "adapter.checkpoint", "The adapter", seed)
 
-        save_weights(out / ADAPTER_FILE, adapter_weights(model))
+        save_weights(out / ADAPTER_FILE, adapter_weights(model, preset.strength))
         figures = {**end.figures(), "test_perplexity": round(task.perplexity(batches(test)), 2)}
         recipe = {"seed": seed, "device": device.type, **asdict(preset)}
         manifest = Manifest(

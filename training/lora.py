@@ -39,11 +39,11 @@ def add_adapter(model: T5, rank: int) -> None:
                 setattr(module, name, LowRank(layer, rank))
 
 
-def adapter_weights(model: nn.Module) -> dict[str, np.ndarray]:
+def adapter_weights(model: nn.Module, strength: float = 1.0) -> dict[str, np.ndarray]:
     """Two (rank, width) matrices a layer, such that the layer's weight changes by `up.T @ down`."""
     weights = {}
     for name, module in model.named_modules():
         if isinstance(module, LowRank):
             weights[f"{name}.down"] = module.down.numpy(force=True)
-            weights[f"{name}.up"] = (module.scale * module.up).T.numpy(force=True)
+            weights[f"{name}.up"] = (strength * module.scale * module.up).T.numpy(force=True)
     return weights

@@ -49,6 +49,7 @@ class AdapterPreset:
     rank: int
     schedule: Schedule
     dev_sentences: int  # and four times as many for the test
+    strength: float = 1.0  # the share of the learnt change that is kept: less keeps more of what the base model knows
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ LANGUAGE_MODEL_PRESETS = {
 }
 ADAPTER_PRESETS = {
     "tiny": AdapterPreset(4, Schedule(0.25, 16, 2e-3), 16),
-    "laptop": AdapterPreset(16, Schedule(1, 16, 8e-4), 96),
+    "laptop": AdapterPreset(16, Schedule(1, 16, 8e-4), 96, 0.7),
 }
 ADVERSARIAL_PRESETS = {
     "tiny": AdversarialPreset(12, (3, 1), 16, 2, 2e-4, 16, 20, 1, 2_000, 100),
