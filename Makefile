@@ -15,7 +15,7 @@ run: .venv/installed
 	exec $(BIN)/wordweave serve --pull --host $(HOST) --port $(PORT)
 
 test: dev
-	$(BIN)/pytest $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(TESTS)
 
 lint: dev
 	$(BIN)/ruff check .

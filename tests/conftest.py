@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks.live_server import CHROMIUM, serving
+from benchmarks.live_server import CHROMIUM, serving, wait_for
 from wordweave.app import create_app
 from wordweave.app.login.password import set_password
 from wordweave.app.settings import SETTINGS
+from wordweave.app.studies.sample import sample_study_name
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -93,12 +94,18 @@ def start_server(data_dir, admin_password):
         yield start
 
 
+def _has_sample(data_dir):
+    with create_app({"WORDWEAVE_DATA": data_dir}).app_context():
+        return sample_study_name()
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, admin_password):
     """One real server for the whole run. To give it a study, use `create_app({"WORDWEAVE_DATA": server.data_dir})`."""
     folder = tmp_path_factory.mktemp("server")
     set_password(folder, admin_password)
     with serving(folder, settings={"WORDWEAVE_DEADLINE": 150}) as running:
+        wait_for(lambda: _has_sample(folder), "the sample study")  # it is made only while there is no other
         yield running
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import regex
 
 from wordweave.models.errors import InputError
+from wordweave.models.inflection import tags_of
 
 PARTS = ("train", "dev", "test")
 DEV_SHARE, TEST_SHARE = 0.02, 0.03
@@ -86,8 +87,14 @@ def _language(sample: list[str]) -> str:
         return "zh"
     elif chinese > 0.1:
         cause = f"It mixes languages: {chinese:.0%} of its sentences are Chinese"
-    elif (share := len(_ENGLISH.findall(text)) / len(text.split())) >= FEWEST_ENGLISH_WORDS:
+    elif (share := len(_ENGLISH.findall(text)) / len(text.split())) >= FEWEST_ENGLISH_WORDS or _in_dictionary(text):
         return "en"
     else:
         cause = f"Only {share:.0%} of its words are common English ones such as “the” and “and”, where 20% is usual"
     raise InputError(f"The corpus must be in either English or Chinese. {cause}.", "wrong_language")
+
+
+def _in_dictionary(text: str) -> bool:
+    """For English that has few small words, such as headlines."""
+    words = regex.findall(r"\p{L}+", text.lower())
+    return sum(bool(tags_of(word)) for word in words) > 0.6 * len(words)

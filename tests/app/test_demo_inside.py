@@ -18,7 +18,8 @@ def texts(page, name):
 
 def growth(page):
     rows = page.xpath("//ol[@class='growth']//p")
-    return ["".join(span.text or "" for span in row if "later" not in span.classes).strip() for row in rows]
+    shown = (row.xpath("text() | span[not(contains(@class, 'later'))]/text()") for row in rows)
+    return ["".join(parts).strip() for parts in shown]
 
 
 @pytest.mark.parametrize("keyword", ["garden", "花园"])

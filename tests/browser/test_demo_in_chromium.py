@@ -25,6 +25,7 @@ def test_type_keywords_and_then_vote(page, server):
     wait_for(lambda: page.goto(server.url) and link.count(), "the sample study")
     study = link.get_attribute("href").removeprefix("/study/")
 
+    expect(page.locator("textarea")).to_be_focused()
     page.keyboard.type("dog, ice cream")
     expect(page.locator(".chips bdi")).to_have_text(["dog", "ice cream"])
     page.keyboard.press("Enter")
@@ -97,6 +98,7 @@ def test_a_lost_connection_is_said_and_keeps_the_text(page, server):
 
 def test_typed_keywords_lead_into_the_live_comparison(page, server):
     page.goto(server.url)
+    expect(page.locator("textarea")).to_be_focused()
     page.keyboard.type("garden")
     page.get_by_role("button", name="Compare two").click()
     expect(page.locator("button[name=choice] mark")).to_have_text(["garden"] * 2, ignore_case=True)
