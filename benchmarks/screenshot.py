@@ -18,7 +18,7 @@ WIDTH = 960
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--fluent", type=Path, default=os.environ.get("WORDWEAVE_DATA", "instance"))
-    parser.add_argument("--keywords", default="rain, window, coffee")
+    parser.add_argument("--keywords", default="ice cream, summer")
     parser.add_argument("--seed", default="1")
     options = parser.parse_args()
     with scratch_data(options.fluent) as data_dir, serving(data_dir) as server, sync_playwright() as playwright:

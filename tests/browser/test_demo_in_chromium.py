@@ -89,6 +89,7 @@ def test_a_phone_without_javascript(new_page, server):
 def test_a_lost_connection_is_said_and_keeps_the_text(page, server):
     page.goto(server.url)
     page.context.set_offline(True)
+    expect(page.locator("textarea")).to_be_focused()
     page.keyboard.type("dog\n")
     expect(page.get_by_role("alert")).to_contain_text("could not be reached")
     page.context.set_offline(False)

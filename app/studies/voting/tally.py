@@ -13,6 +13,7 @@ VOTES_TO_JUDGE_SPEED = 5
 class Tally:
     lean: dict[str, int] = field(default_factory=dict)  # by matchup: times shown a first, less times b first
     missed: list[int] = field(default_factory=list)  # pairs seen, but given to others when the lease ran out
+    missed_steps: list[int] = field(default_factory=list)  # their steps: a vote sent again is refused again
     practised: int = 0
     practice_choice: str | None = None  # set while its feedback is on the screen
     checks: int = 0

@@ -57,8 +57,7 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
             if seat is None or seat.plan.name != name:
                 return None
             if seat.kind == "compare" and seat.lease_ends is None and seat.state != "closed" and not seat.outcome:
-                if not _retake(connection, seat) and answer and answer.step == seat.step:
-                    answer, refused = None, "lapsed"
+                _retake(connection, seat)
             else:
                 if answer:
                     refused = _record(connection, seat, answer)
@@ -72,20 +71,22 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
             thorough = True
 
 
-def _retake(connection: Connection, seat: Seat) -> bool:
+def _retake(connection: Connection, seat: Seat) -> None:
     """A rater who comes back late keeps their pair if it still has room for the order that they saw."""
     assert seat.pair_id is not None
     if places.take_place(connection, seat.pair_id, seat.flipped, again=True):
         seat.lease_ends = _lease_end(seat)
-        return True
-    seat.tally.missed.append(seat.pair_id)
-    seat.pair_id = None
-    return False
+    else:
+        seat.tally.missed.append(seat.pair_id)
+        seat.tally.missed_steps.append(seat.step)
+        seat.pair_id = None
 
 
 def _record(connection: Connection, seat: Seat, answer: Answer) -> str | None:
     """Store the answer, or say why not."""
     tally, protocol = seat.tally, seat.plan.protocol
+    if answer.step in tally.missed_steps:
+        return "lapsed"
     if answer.step != seat.step or seat.pair_id is None or seat.outcome:
         return "repeat"
     if seat.state == "closed":

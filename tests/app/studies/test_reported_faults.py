@@ -25,6 +25,7 @@ def test_a_pair_that_a_rater_walked_away_from_is_offered_again(make_study, join,
     assert waiting.reload().vote().code
     late = gone.vote("right")
     assert (late.status, "was not counted" in late.html) == (409, True)
+    assert gone.vote("right").status == 409  # sent again, as after a lost reply
     assert [vote.winner for vote in votes()] == ["left"]
 
 
