@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 import click
 from flask import current_app
+from flask.cli import with_appcontext
 
 from wordweave.models.architecture import Form
 from wordweave.models.errors import InputError, UnavailableError
@@ -145,6 +146,7 @@ def bfgan(
 
 
 @recipe("adapter", ADAPTER_PRESETS, *SCHEDULE)
+@with_appcontext
 def adapter(corpus: Corpus, preset: AdapterPreset, out: Path, seed: int) -> dict[str, Any]:
     """An adapter for fluent's pretrained model, which `pull fluent` must have fetched."""
     from wordweave.training.adapter import train_adapter
