@@ -1,6 +1,7 @@
 """Every setting, with its default and its help. A setting has one name, in the environment and in `app.config`."""
 
 import difflib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,12 +49,19 @@ def _secret(text: str) -> str:
     return text
 
 
+def _device(text: str) -> str:
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:(0|[1-9][0-9]?))?", text.lower()):
+        raise ValueError("auto, cpu, mps, cuda or cuda:N")
+    return text.lower()
+
+
 SETTINGS = (
     Setting("WORDWEAVE_DATA", "instance", _folder, "The folder for the database, secrets, bundles and downloads."),
     Setting("DATABASE_URL", "", str, "A PostgreSQL URL. Without it, the database is SQLite in the data folder."),
     Setting("WORDWEAVE_SECRET_KEY", "", _secret, "Signs logins and raters' forms. Made on first use if not given."),
     Setting("WORDWEAVE_LIVE_COMPARISON", "on", _switch, "Whether visitors may vote on two unnamed generators."),
     Setting("WORDWEAVE_MAX_UPLOAD_MB", "50", _whole(1, 10_000), "The largest upload that the admin pages take."),
+    Setting("WORDWEAVE_DEVICE", "auto", _device, "Where the models run: auto, cpu, mps, cuda or cuda:N."),
     Setting("WORDWEAVE_THREADS", "24", _whole(2, 256), "Threads in a web worker. A third never wait for a model."),
     Setting("WORDWEAVE_QUEUE", "32", _whole(1, 10_000), "Requests that may wait for a model. More get a 503."),
     Setting("WORDWEAVE_DEADLINE", "30", _whole(1, 3600), "Seconds that a request may wait for its sentences."),

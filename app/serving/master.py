@@ -44,7 +44,7 @@ def run(app: Flask, web_socket: socket.socket, workers: int, pull: bool) -> None
     try:
         model_socket = socket.create_server(str(folder / "models"), family=socket.AF_UNIX, backlog=1024)
         descriptor = model_socket.fileno()
-        arguments = (descriptor, data_dir, config["WORDWEAVE_QUEUE"])
+        arguments = (descriptor, data_dir, config["WORDWEAVE_QUEUE"], config["WORDWEAVE_DEVICE"])
         children.append(Child("wordweave.app.serving.model_process", *arguments, descriptors=[descriptor]))
         if pull:
             source = config["WORDWEAVE_FLUENT_SOURCE"] or ""

@@ -15,6 +15,7 @@ from wordweave.models.errors import UnavailableError
     [
         ("WORDWEAVE_QUEUE", "many", "a whole number from 1 to 10000"),
         ("WORDWEAVE_THREADS", "1", "a whole number from 2 to 256"),
+        ("WORDWEAVE_DEVICE", "cuda:first", "auto, cpu, mps, cuda or cuda:N"),
         ("WORDWEAVE_LIVE_COMPARISON", "maybe", "on or off"),
         ("WORDWEAVE_SECRET_KEY", "hunter2", "at least 32 characters long"),
         ("WORDWEAVE_DATA", __file__, "a folder"),
