@@ -50,3 +50,7 @@ def state() -> str:
 def describe() -> list[dict[str, Any]]:
     """What each generator is and supports. This reads only manifests, so it never waits for a model."""
     return current_app.extensions["wordweave.registry"].describe()
+
+
+def status() -> dict[str, Any]:
+    return {"models": state(), "device": None, "waiting": 0, "running": 0, "damaged": {}}

@@ -105,7 +105,7 @@ def _reply(job: Job, answer: protocol.Message) -> None:
         protocol.send(job.connection, answer)
 
 
-def main(parent: str, descriptor: str, data_dir: str, queue_size: str) -> None:
+def main(parent: str, descriptor: str, data_dir: str, queue_size: str, device: str = "auto") -> None:
     listener = socket.socket(fileno=int(descriptor))
     folder = Path(listener.getsockname()).parent
     become_child(int(parent), niceness=5, when_orphaned=lambda: shutil.rmtree(folder, ignore_errors=True))
