@@ -1,16 +1,54 @@
-"""Where tensors live, and at what precision."""
+"""Where tensors live, and at what precision. Choosing the CPU for serving never imports torch."""
 
-import torch
+import os
+import re
+import shutil
+from typing import TYPE_CHECKING
+
+from wordweave.models.errors import UnavailableError
+
+if TYPE_CHECKING:
+    import torch
 
 
-def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+def serving_device(wanted: str | None = None) -> str:
+    """`auto` is a CUDA GPU if there is one. Apple's is used only when named, as a search's steps are tiny."""
+    wanted = wanted or _setting()
+    if wanted == "cpu" or (wanted == "auto" and not shutil.which("nvidia-smi")):
+        return "cpu"
+    import torch
+
+    return _present(wanted) if wanted != "auto" else "cuda:0" if torch.cuda.is_available() else "cpu"
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
+def best_device() -> "torch.device":
+    """For training. Under torchrun, each process on a machine takes its own GPU."""
+    import torch
+
+    wanted = _setting()
+    if wanted == "auto":
+        wanted = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    return torch.device(_present(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if wanted == "cuda" else wanted))
+
+
+def has_fast_bfloat16(device: "torch.device") -> bool:
     """Whether the hardware multiplies bfloat16 natively. Emulated, it is slower than float32."""
+    import torch
+
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def _setting() -> str:
+    return os.environ.get("WORDWEAVE_DEVICE", "").strip().lower() or "auto"
+
+
+def _present(device: str) -> str:
+    import torch
+
+    if (cuda := re.fullmatch(r"cuda(?::(\d+))?", device)) and int(cuda[1] or 0) < torch.cuda.device_count():
+        return f"cuda:{int(cuda[1] or 0)}"
+    if device == "cpu" or (device == "mps" and torch.backends.mps.is_available()):
+        return device
+    raise UnavailableError(f"This machine has no device {device!r}. Set WORDWEAVE_DEVICE to auto or cpu.", "no_device")

@@ -1,16 +1,25 @@
-"""The one way in to every generator: finds bundles, chooses a generator for a request, loads it once."""
+"""The one way in to every generator: chooses one for a request, loads its bundle once, and runs it."""
 
 import pkgutil
 import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordweave.models.catalogue import METHODS, Method
-from wordweave.models.errors import InputError, UnavailableError
+from wordweave.models.devices import serving_device
+from wordweave.models.errors import InputError, UnavailableError, WordweaveError
 from wordweave.models.fluent.pull import base_is_ready
-from wordweave.models.manifest import MANIFEST, SHIPPED, Manifest
+from wordweave.models.manifest import Manifest
 from wordweave.models.request import LANGUAGES, Request, Result
+from wordweave.models.shelf import Found, Shelf
+
+if TYPE_CHECKING:
+    from wordweave.models.search.batching import Batcher, Work
 
 
 @dataclass(frozen=True)
@@ -18,91 +27,125 @@ class Entry:
     """One method on one bundle."""
 
     method: Method
-    folder: Path
+    bundle: Found
     manifest: Manifest
-    shipped: bool
-    ready: bool
+    pulled: bool
 
     @property
     def name(self) -> str:
-        return self.method.name if self.shipped else f"{self.method.name}@{self.folder.name}"
+        return self.method.name if self.bundle.shipped else f"{self.method.name}@{self.bundle.folder.name}"
+
+    @property
+    def ready(self) -> bool:
+        return self.pulled and not self.bundle.fault
 
 
 class Registry:
-    """Shipped bundles, and those in the data folder or one folder below it. It looks afresh on every call."""
-
-    def __init__(self, data_dir: Path) -> None:
-        self.data_dir = Path(data_dir)
-        self._loaded: dict[Path, tuple[Manifest, Any]] = {}
+    def __init__(self, data_dir: Path, device: str | None = None) -> None:
+        self.data_dir, self._wanted_device = Path(data_dir), device
+        self._shelf = Shelf(self.data_dir)
+        self._loaded: dict[Path, tuple[Found, Any]] = {}
         self._loading = threading.Lock()
+
+    @cached_property
+    def device(self) -> str:
+        return serving_device(self._wanted_device)
 
     def describe(self) -> list[dict[str, Any]]:
         return [
             {
                 "name": entry.name,
-                "label": entry.method.label + ("" if entry.shipped else f" ({entry.folder.name})"),
+                "label": entry.method.label + ("" if entry.bundle.shipped else f" ({entry.bundle.folder.name})"),
                 "description": entry.method.description,
                 "language": entry.manifest.language,
                 "ready": entry.ready,
                 "supports": entry.method.supports(),
             }
-            for entry in self._scan()[0]
+            for entry in self._entries()
         ]
 
-    def generate(self, request: Request) -> Result:
-        from wordweave.models.generators.drafting import write_sentences
+    def damaged(self) -> dict[str, str]:
+        """What is wrong with each bundle that cannot serve, by its folder's name."""
+        return {bundle.folder.name: bundle.fault.message for bundle in self._shelf.bundles() if bundle.fault}
 
-        entry = self._choose(request)
-        request = replace(request, language=entry.manifest.language)
-        generator = pkgutil.resolve_name(entry.method.implementation)(self._load(entry))
-        return Result(request.keywords, entry.name, request.seed, write_sentences(generator, request))
+    def submit(self, request: Request, batcher: "Batcher") -> Future[Result]:
+        """Start the request among the batcher's others. Any failure, a refusal too, arrives through the future."""
+        try:
+            entry, models = self._prepare(request)
+        except Exception as error:
+            refusal: Future[Result] = Future()
+            refusal.set_exception(error)
+            return refusal
+        return batcher.submit(_write(entry, models, request), entry.bundle.folder)
+
+    def generate(self, request: Request) -> Result:
+        [answer] = self.generate_each([request])
+        if isinstance(answer, WordweaveError):
+            raise answer
+        return answer
+
+    def generate_each(self, requests: Iterable[Request]) -> Iterator[Result | WordweaveError]:
+        """Answers in the order asked, each as soon as it is ready, from shared batches."""
+        from wordweave.models.search.batching import MOST_REQUESTS, Batcher
+
+        batcher, requests = Batcher(), iter(requests)
+        futures: deque[Future[Result]] = deque()
+        while True:
+            while len(futures) < 2 * MOST_REQUESTS and (request := next(requests, None)):
+                futures.append(self.submit(request, batcher))
+            if not futures:
+                return
+            while not futures[0].done():
+                batcher.turn()
+            try:
+                answer: Result | WordweaveError = futures.popleft().result()
+            except WordweaveError as error:
+                answer = error
+            yield answer
 
     def warm(self) -> None:
         """Load the default generator, so that the first request does not wait for it."""
         self.generate(Request.build(["ready"], inflect=True, seed=0))
 
-    def _scan(self) -> tuple[list[Entry], dict[str, UnavailableError]]:
-        """Every generator in order of preference, and what is wrong with each bundle that cannot be read."""
-        own = {
-            path.parent.name: path.parent
-            for depth in ("*/*", "*")
-            for path in sorted(self.data_dir.glob(f"{depth}/{MANIFEST}"))
-        }
-        shipped = sorted(path.parent for path in SHIPPED.glob(f"*/{MANIFEST}"))
-        entries, faults = [], {}
-        for folder in (*shipped, *own.values()):
-            try:
-                manifest = Manifest.read(folder)
-            except UnavailableError as error:
-                faults[folder.name] = error
-                continue
-            ready = manifest.kind != "adapter" or base_is_ready(self.data_dir)
-            entries += [
-                Entry(method, folder, manifest, folder in shipped, ready)
-                for method in METHODS
-                if method.runs_on(manifest)
-            ]
-        return sorted(
-            entries, key=lambda entry: (not entry.shipped, METHODS.index(entry.method), entry.manifest.language)
-        ), faults
+    def _entries(self) -> list[Entry]:
+        """Every generator, in order of preference."""
+        pulled = base_is_ready(self.data_dir)
+        entries = [
+            Entry(method, bundle, manifest, pulled or manifest.kind != "adapter")
+            for bundle in self._shelf.bundles()
+            for method in METHODS
+            if (manifest := bundle.manifest) and method.runs_on(manifest)
+        ]
+        return sorted(entries, key=lambda e: (not e.bundle.shipped, METHODS.index(e.method), e.manifest.language))
+
+    def _prepare(self, request: Request) -> tuple[Entry, Any]:
+        entry = self._choose(request)
+        try:
+            return entry, self._load(entry)
+        except UnavailableError as error:
+            if error.code != "damaged_bundle":
+                raise
+            entry.bundle.fault = error
+            return self._prepare(request)  # another generator, unless the request named this one
 
     def _choose(self, request: Request) -> Entry:
-        entries, faults = self._scan()
         language = request.likely_language
-        entries.sort(key=lambda entry: entry.manifest.language != language)
-        able = [e for e in entries if e.ready and e.manifest.language == language and not e.method.objection(request)]
+        entries = sorted(self._entries(), key=lambda entry: entry.manifest.language != language)
+        suited = [e for e in entries if e.manifest.language == language and not e.method.objection(request)]
+        able = [entry for entry in suited if entry.ready]
         if request.generator is None:
-            if not able:
-                raise InputError(f"No generator here writes {LANGUAGES[language]}.", "unsupported")
-            return able[0]
+            if able:
+                return able[0]
+            _refuse_if_damaged(entry.bundle for entry in suited)
+            raise InputError(f"No generator here writes {LANGUAGES[language]}.", "unsupported")
 
         entry = next((entry for entry in entries if entry.name == request.generator), None)
         if entry is None:
+            _refuse_if_damaged(b for b in self._shelf.bundles() if b.folder.name == request.generator.partition("@")[2])
             names = ", ".join(dict.fromkeys(entry.name for entry in entries))
-            unknown = InputError(
-                f"There is no generator {request.generator[:60]!r}. Choose from {names}.", "unknown_generator"
-            )
-            raise faults.get(request.generator.partition("@")[2], unknown)
+            message = f"There is no generator {request.generator[:60]!r}. Choose from {names}."
+            raise InputError(message, "unknown_generator")
+        _refuse_if_damaged([entry.bundle])
         instead = f" Use {able[0].name}, which can." if able else ""
         if request.language and entry.manifest.language != request.language:
             raise InputError(f"{entry.name} cannot write {LANGUAGES[request.language]}.{instead}", "unsupported")
@@ -116,16 +159,31 @@ class Registry:
         return entry
 
     def _load(self, entry: Entry) -> Any:
+        folder = entry.bundle.folder
         with self._loading:
-            manifest, models = self._loaded.get(entry.folder, (None, None))
-            if manifest != entry.manifest:  # never loaded, or trained again since
+            loaded, models = self._loaded.get(folder, (None, None))
+            if not loaded or loaded.signature != entry.bundle.signature:  # never loaded, or trained again since
                 if entry.manifest.kind == "adapter":
                     from wordweave.models.fluent.loading import Adapted
 
-                    models = Adapted.load(entry.folder, self.data_dir)
+                    models = Adapted.load(folder, self.data_dir, self.device)
                 else:
                     from wordweave.models.generators.lstm import Lstms
 
-                    models = Lstms(entry.folder, entry.manifest)
-                self._loaded[entry.folder] = entry.manifest, models
+                    models = Lstms(folder, entry.manifest, self.device)
+                self._loaded[folder] = entry.bundle, models
             return models
+
+
+def _write(entry: Entry, models: Any, request: Request) -> "Work[Result]":
+    from wordweave.models.generators.drafting import write_sentences
+
+    generator = pkgutil.resolve_name(entry.method.implementation)(models)
+    sentences = yield from write_sentences(generator, replace(request, language=entry.manifest.language))
+    return Result(request.keywords, entry.name, request.seed, sentences)
+
+
+def _refuse_if_damaged(bundles: Iterable[Found]) -> None:
+    for bundle in bundles:
+        if bundle.fault:  # a new error, as one that is raised again and again keeps every traceback
+            raise UnavailableError(bundle.fault.message, bundle.fault.code)

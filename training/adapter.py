@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,6 +20,7 @@ from wordweave.models.manifest import Manifest
 from wordweave.models.vocabulary import START, UNKNOWN
 from wordweave.models.weights import save_weights
 from wordweave.training.corpus import Corpus
+from wordweave.training.distributed import by_first
 from wordweave.training.loop import Task, fit
 from wordweave.training.lora import adapter_weights, add_adapter
 from wordweave.training.presets import AdapterPreset
@@ -55,11 +57,13 @@ def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, b
         torch.manual_seed(seed)
         model = T5.load(base, None, device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
         add_adapter(model, preset.rank)
-        task = Task(model, lambda epoch: batches(train, epoch), batches(dev), lambda batch: _loss(model, batch))
+        task = Task(
+            model, lambda epoch: batches(train, epoch), batches(dev), partial(_loss, model), lambda b: len(b[0])
+        )
         say(f"Training on {device.type}: {len(train):,} sentences")
         end = fit(task, preset.schedule, work / "adapter.checkpoint", "The adapter", seed)
 
-        save_weights(out / ADAPTER_FILE, adapter_weights(model, preset.strength))
+        by_first(lambda: save_weights(out / ADAPTER_FILE, adapter_weights(model, preset.strength)))
         figures = {**end.figures(), "test_perplexity": round(task.perplexity(batches(test)), 2)}
         recipe = {"seed": seed, "device": device.type, **asdict(preset)}
         manifest = Manifest(
@@ -70,7 +74,7 @@ def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, b
             summary,
             figures,
         )
-        manifest.write(out)
+        by_first(lambda: manifest.write(out))
     return manifest
 
 
@@ -100,8 +104,8 @@ def _pad(rows: list[list[int]], padding: int) -> Tensor:
     return torch.tensor([row + [padding] * (width - len(row)) for row in rows])
 
 
-def _loss(model: T5, batch: Batch) -> tuple[Tensor, int]:
-    prompts, targets = (tensor.to(model.head.weight.device) for tensor in batch)
+def _loss(model: T5, batch: Batch, rows: slice) -> tuple[Tensor, int]:
+    prompts, targets = (tensor[rows].to(model.head.weight.device) for tensor in batch)
     logits, _ = model.decode(F.pad(targets[:, :-1].clamp(min=0), (1, 0), value=START), *model.encode(prompts))
     loss = F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), ignore_index=-1, reduction="sum")
     return loss, int((targets >= 0).sum())

@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from wordweave.models.manifest import write_whole
+from wordweave.training.distributed import by_first
 
 
 class Checkpoint:
@@ -32,7 +33,7 @@ class Checkpoint:
         for name, parameter in self.parameters.items():
             tensors[f"now/{name}"] = parameter.detach()
             tensors |= {f"{key}/{name}": value for key, value in optimizer.state[parameter].items()}
-        write_whole(self.path, save(tensors, metadata={"position": json.dumps(position)}))
+        by_first(lambda: write_whole(self.path, save(tensors, metadata={"position": json.dumps(position)})))
 
     def restore(self, optimizer: torch.optim.Optimizer) -> Any:
         """The position that was saved, or None if there is no checkpoint yet."""
@@ -44,7 +45,7 @@ class Checkpoint:
             if group == "now":
                 parameter.data.copy_(value)
             elif group == "best":
-                self.best[name] = value.clone()
+                self.best[name] = value.to(parameter.device, copy=True)
             else:
                 optimizer.state[parameter][group] = value.to(parameter.device, copy=True)
         with safe_open(self.path, "pt") as file:

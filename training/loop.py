@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from wordweave.training.checkpoint import Checkpoint
+from wordweave.training.distributed import processes, rank, summed
 from wordweave.training.presets import Schedule
 from wordweave.training.progress import Progress
 
@@ -27,13 +29,28 @@ class Task(Generic[Batch]):
     model: nn.Module
     epoch: Callable[[int], Sequence[Batch]]  # the same batches whenever it is given the same number
     dev: Sequence[Batch]
-    loss: Callable[[Batch], tuple[Tensor, int]]  # summed over tokens, and how many there were
+    loss: Callable[[Batch, slice], tuple[Tensor, int]]  # of these rows: summed over tokens, and how many there were
+    rows: Callable[[Batch], int]
 
     def perplexity(self, batches: Sequence[Batch]) -> float:
         self.model.eval()
         with torch.no_grad():
-            losses, counts = zip(*map(self.loss, batches), strict=True)
-        return math.exp(sum(map(float, losses)) / sum(counts))
+            own = [self.loss(batch, slice(None)) for batch in batches[rank() :: processes()]]
+        loss, tokens = summed(sum(float(loss) for loss, _ in own), sum(tokens for _, tokens in own))
+        return math.exp(loss / tokens)
+
+
+class _Share(nn.Module):
+    """This process's rows of a batch. So a step is the same, however many processes take it."""
+
+    def __init__(self, task: Task[Any]) -> None:
+        super().__init__()
+        self.model, self._task = task.model, task
+
+    def forward(self, batch: Any) -> tuple[Tensor, int]:
+        has_rows = rank() < self._task.rows(batch)  # if not, it must still take part in the exchange of gradients
+        loss, tokens = self._task.loss(batch, slice(rank() if has_rows else 0, None, processes()))
+        return loss * has_rows, tokens
 
 
 @dataclass
@@ -61,21 +78,26 @@ def fit(task: Task[Batch], schedule: Schedule, path: Path, label: str, seed: int
         parameters.values(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
     at = Position(**checkpoint.restore(optimizer) or {})
+    share: nn.Module = _Share(task)
+    if processes() > 1:
+        share = DistributedDataParallel(share, find_unused_parameters=True)
     saved_at, batches = at.seconds, task.epoch(at.epoch)
     with Progress(label, at.done) as progress:
         while at.done < 1:
             started = time.monotonic()
-            torch.manual_seed(seed + at.steps)  # dropout repeats after a resume
+            torch.manual_seed(seed + at.steps * processes() + rank())  # dropout repeats after a resume
             optimizer.param_groups[0]["lr"] = schedule.learning_rate * _rate(at.done)
             task.model.train()
-            loss, tokens = task.loss(batches[at.batch])
+            loss, tokens = share(batches[at.batch])
             optimizer.zero_grad()
-            (loss / schedule.batch_size).backward()  # not by tokens: batches of short sentences would count for more
+            # Not by tokens: batches of short sentences would count for more. DDP takes the mean over the processes.
+            (loss * processes() / schedule.batch_size).backward()
             nn.utils.clip_grad_value_(parameters.values(), GRADIENT_CLIP)
             optimizer.step()
 
             checks_before = int(at.done * CHECKS)
-            at.steps, at.batch, at.seconds = at.steps + 1, at.batch + 1, at.seconds + time.monotonic() - started
+            [seconds] = summed((time.monotonic() - started) / processes())  # one clock, so that all decide alike
+            at.steps, at.batch, at.seconds = at.steps + 1, at.batch + 1, at.seconds + seconds
             by_clock = at.seconds / (60 * schedule.minutes) if schedule.minutes else 0
             at.done = min(1.0, max((at.epoch + at.batch / len(batches)) / schedule.epochs, by_clock))
             if at.batch == len(batches):

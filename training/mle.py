@@ -15,6 +15,7 @@ from wordweave.models.manifest import Manifest
 from wordweave.models.network import LanguageModel
 from wordweave.models.vocabulary import SPECIAL_COUNT
 from wordweave.training.corpus import PARTS, Corpus
+from wordweave.training.distributed import by_first
 from wordweave.training.loop import Task, fit
 from wordweave.training.prepared import VERB, Sentences
 from wordweave.training.preparing import prepare
@@ -37,8 +38,7 @@ def train_mle(kind: str, corpus: Corpus, out: Path, preset: LanguageModelPreset,
     preset = preset.for_chinese() if corpus.language == "zh" else preset
     summary, device, batchers = corpus.summary(), best_device(), BATCHERS[kind]
     with workspace(out, {"recipe": kind, "corpus": summary, "preset": asdict(preset), "seed": seed}) as work:
-        if not (work / f"{PARTS[-1]}.safetensors").exists():
-            prepare(corpus, preset, work, seed)
+        by_first(lambda: prepare(corpus, preset, work, seed))
         lexicon = Lexicon.load(work)
         train, dev, test = (Sentences.load(work / f"{part}.safetensors") for part in PARTS)
         if preset.split == "verb" and not all(VERB in part.roles for part in (train, dev, test)):
@@ -51,13 +51,13 @@ def train_mle(kind: str, corpus: Corpus, out: Path, preset: LanguageModelPreset,
         for name, network_class in network_classes(kind).items():
             torch.manual_seed(seed)
             network = networks[name] = network_class(preset.architecture, len(lexicon.vocabulary))
-            _initialise(network, lexicon, train)
+            initialise(network, lexicon, train)
             task = likelihood_task(
                 network.to(device), batchers[name], train, dev, schedule.batch_size, preset.split, seed
             )
             figures[name] = fit(task, schedule, work / f"{name}.checkpoint", f"The {name} model", seed).figures()
 
-        Bundle(lexicon, networks).save(out)
+        by_first(lambda: Bundle(lexicon, networks).save(out))
         recipe = {"seed": seed, "device": device.type, **asdict(preset)}
         manifest = Manifest(kind, corpus.language, recipe.pop("architecture"), recipe, summary, figures)
         for name, stored in Bundle.load(out, manifest).networks.items():  # the 8-bit weights that users get
@@ -65,11 +65,11 @@ def train_mle(kind: str, corpus: Corpus, out: Path, preset: LanguageModelPreset,
                 stored.to(device), batchers[name], train, test, schedule.batch_size, preset.split, seed
             )
             figures[name]["test_perplexity"] = round(task.perplexity(task.dev), 2)
-        manifest.write(out)
+        by_first(lambda: manifest.write(out))
     return manifest
 
 
-def _initialise(network: LanguageModel, lexicon: Lexicon, train: Sentences) -> None:
+def initialise(network: LanguageModel, lexicon: Lexicon, train: Sentences) -> None:
     """Start the embeddings from FastText's vectors, and the output from token frequencies."""
     vectors = torch.from_numpy(lexicon.vectors.table(lexicon.vocabulary.pieces[SPECIAL_COUNT:]))
     rotation = torch.nn.init.orthogonal_(torch.empty(vectors.shape[1], network.architecture.embedding))
@@ -93,12 +93,12 @@ def likelihood_task(
     split: Split,
     seed: int,
 ) -> Task[np.ndarray]:
-    def loss(batch: np.ndarray) -> tuple[Tensor, int]:
-        device = network.bias.device
+    def loss(whole: np.ndarray, rows: slice) -> tuple[Tensor, int]:
+        batch, device = whole[rows], network.bias.device
         with torch.autocast(device.type, torch.bfloat16, enabled=network.training and has_fast_bfloat16(device)):
             return -network(torch.from_numpy(batch).to(device, torch.long)).sum(), int((batch[:, 1:] >= 0).sum())
 
     def epoch(number: int) -> list[np.ndarray]:
         return batcher(train, batch_size, split, np.random.default_rng([seed, number]))
 
-    return Task(network, epoch, batcher(held_out, batch_size, split, np.random.default_rng(seed)), loss)
+    return Task(network, epoch, batcher(held_out, batch_size, split, np.random.default_rng(seed)), loss, len)

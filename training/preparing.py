@@ -45,7 +45,9 @@ class LowerCased:
 
 
 def prepare(corpus: Corpus, preset: LanguageModelPreset, folder: Path, seed: int) -> None:
-    """Write the lexicon and each part's token ids. Only the train part shapes the lexicon."""
+    """Write the lexicon and each part's token ids, unless they are there. Only the train part shapes the lexicon."""
+    if (folder / f"{PARTS[-1]}.safetensors").exists():
+        return
     parts = {part: _tag(getattr(corpus, part), corpus.language, f"Tagging the {part} part") for part in PARTS}
     inside = Counter(word.text for words in parts["train"] for word in words[1:])
     for tagged in parts.values():

@@ -1,5 +1,6 @@
 """Training progress on stderr. The loops run on machines with only torch, numpy and safetensors, so no tqdm here."""
 
+import os
 import sys
 import time
 from typing import Self
@@ -23,7 +24,7 @@ class Progress:
 
     def update(self, done: float, detail: str = "") -> None:
         now = time.monotonic()
-        if done > self._first and (done >= 1 or now - self._shown > (0.5 if self._terminal else 30)):
+        if is_first() and done > self._first and (done >= 1 or now - self._shown > (0.5 if self._terminal else 30)):
             self._shown = now
             minutes = (now - self._started) * (1 - done) / (done - self._first) / 60
             line = f"{self._label}: {done:.0%}, {minutes:.1f} min left. {detail}"
@@ -31,4 +32,10 @@ class Progress:
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    if is_first():
+        print(message, file=sys.stderr, flush=True)
+
+
+def is_first() -> bool:
+    """Under torchrun, one process speaks for all."""
+    return os.environ.get("RANK", "0") == "0"

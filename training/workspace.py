@@ -9,15 +9,24 @@ from typing import Any
 
 from wordweave.models.errors import InputError
 from wordweave.models.manifest import MANIFEST, write_json
+from wordweave.training.distributed import by_first, joined
 
 
 @contextmanager
 def workspace(out: Path, settings: dict[str, Any]) -> Iterator[Path]:
     """A folder inside `out` that outlives an interruption and goes once the bundle is written.
 
-    A finished bundle, someone's other files and a run with other settings are all refused, never overwritten.
+    Under torchrun, the processes work together within it, and every machine must see the folder.
     """
     folder = out / "unfinished"
+    with joined():
+        by_first(lambda: _claim(out, folder, settings))
+        yield folder
+        by_first(lambda: shutil.rmtree(folder))
+
+
+def _claim(out: Path, folder: Path, settings: dict[str, Any]) -> None:
+    """A finished bundle, someone's other files and a run with other settings are all refused, never overwritten."""
     record = folder / "settings.json"
     if (out / MANIFEST).exists():
         raise InputError(f"{out} already holds a bundle. Choose another folder, or remove that one.")
@@ -35,5 +44,3 @@ def workspace(out: Path, settings: dict[str, Any]) -> Iterator[Path]:
         write_json(record, settings)
     except OSError as error:
         raise InputError(f"Cannot write to {out}: {error.strerror}.") from error
-    yield folder
-    shutil.rmtree(folder)

@@ -55,12 +55,19 @@ def _generate_file(path: str, as_json: bool, options: dict[str, Any]) -> None:
     _check_options(options)
     keyword_sets = read_keyword_sets(path)
     failures = []
-    for keyword_set in tqdm(keyword_sets, unit="set", leave=False, disable=True if sys.stdout.isatty() else None):
-        try:
-            answer = generation.generate(Request.build(keyword_set.keywords, **options)).to_dict()
-        except WordweaveError as error:
-            failures.append(f"line {keyword_set.line}: {error.message}")
-            answer = {"line": keyword_set.line, "error": {"code": error.code, "message": error.message}}
+    requests = [_request(keyword_set.keywords, options) for keyword_set in keyword_sets]
+    results = generation.generate_each(request for request in requests if isinstance(request, Request))
+    progress = tqdm(keyword_sets, unit="set", leave=False, disable=True if sys.stdout.isatty() else None)
+    for keyword_set, request in zip(progress, requests, strict=True):
+        result = next(results) if isinstance(request, Request) else request
+        if isinstance(result, WordweaveError):
+            failures.append(f"line {keyword_set.line}: {result.message}")
+            answer: dict[str, Any] = {
+                "line": keyword_set.line,
+                "error": {"code": result.code, "message": result.message},
+            }
+        else:
+            answer = result.to_dict()
         if as_json:
             click.echo(_json(answer))
         else:
@@ -68,6 +75,13 @@ def _generate_file(path: str, as_json: bool, options: dict[str, Any]) -> None:
             click.echo("\n".join(texts + [""] * (options["n"] - len(texts))))
     if failures:
         raise InputError(f"{len(failures)} of {len(keyword_sets)} keyword sets failed. The first is on {failures[0]}")
+
+
+def _request(keywords: object, options: dict[str, Any]) -> Request | InputError:
+    try:
+        return Request.build(keywords, **options)
+    except InputError as error:
+        return error
 
 
 def _check_options(options: dict[str, Any]) -> None:

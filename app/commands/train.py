@@ -29,6 +29,7 @@ from wordweave.training.presets import (
     Reward,
     Split,
 )
+from wordweave.training.progress import is_first
 
 Recipe = Callable[..., dict[str, Any]]
 PATH = click.Path(path_type=Path)
@@ -54,7 +55,9 @@ def recipe(name: str, presets: dict[str, Any], *extras: click.Option) -> Callabl
             if "epochs" in options:
                 epochs, minutes = options.pop("epochs") or chosen.schedule.epochs, options.pop("minutes")
                 chosen = replace(chosen, schedule=replace(chosen.schedule, epochs=epochs, minutes=minutes))
-            click.echo(json.dumps(function(read_corpus(corpus + more, options["seed"]), chosen, **options), indent=2))
+            figures = function(read_corpus(corpus + more, options["seed"]), chosen, **options)
+            if is_first():
+                click.echo(json.dumps(figures, indent=2))
 
         parameters = [
             click.Option(["--corpus"], type=PATH, metavar="FILE...", multiple=True, required=True, help="Sentences."),

@@ -9,7 +9,7 @@ from wordweave.app.serving import protocol
 from wordweave.models.errors import UnavailableError
 from wordweave.models.request import Request, Result
 
-STATE_SECONDS = 0.5
+STATUS_SECONDS = 1
 
 
 class ModelClient:
@@ -37,11 +37,11 @@ class ModelClient:
             raise protocol.unpack_error(answer)
         return Result.from_dict(answer["result"])
 
-    def state(self) -> str:
+    def status(self) -> protocol.Message:
         try:
-            return str(self._ask({}, STATE_SECONDS)["state"])
+            return self._ask({}, STATUS_SECONDS)
         except OSError:
-            return "starting"
+            return {"models": "starting", "device": None, "waiting": 0, "running": 0, "damaged": {}}
 
     def _ask(self, message: protocol.Message, seconds: float) -> protocol.Message:
         with socket.socket(socket.AF_UNIX) as connection:

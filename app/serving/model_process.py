@@ -1,4 +1,4 @@
-"""The one process that owns the models. One thread takes requests into a bounded queue, and the main one answers."""
+"""The one process that owns the models. One thread takes requests in, and the main one decodes them in batches."""
 
 import contextlib
 import faulthandler
@@ -10,6 +10,8 @@ import socket
 import sys
 import threading
 import time
+import traceback
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,10 +19,11 @@ from wordweave.app.serving import protocol
 from wordweave.app.serving.children import become_child
 from wordweave.models.errors import UnavailableError, WordweaveError
 from wordweave.models.registry import Registry
-from wordweave.models.request import Request
+from wordweave.models.request import Request, Result
+from wordweave.models.search.batching import Batcher
 
 IDLE_SECONDS = 2  # how often an idle process looks for a new default model to load
-STUCK_SECONDS = 120  # a search this far past its deadline will never end, so the process does
+STUCK_SECONDS = 300  # one step of a search that takes this long will never end, so the process does
 
 log = logging.getLogger("wordweave")
 
@@ -30,43 +33,86 @@ class Job:
     connection: socket.socket
     message: protocol.Message
 
+    @property
+    def is_late(self) -> bool:
+        """If so, the worker has already told its visitor."""
+        return time.time() >= self.message["expires"]
+
+    def reply(self, answer: protocol.Message) -> None:
+        with self.connection, contextlib.suppress(OSError):
+            protocol.send(self.connection, answer)
+
 
 class ModelProcess:
     def __init__(self, registry: Registry, listener: socket.socket, queue_size: int) -> None:
-        self._registry = registry
-        self._listener = listener
-        self._jobs: queue.Queue[Job] = queue.Queue(queue_size)
+        self._registry, self._listener = registry, listener
+        self._places = threading.BoundedSemaphore(1 + queue_size)
+        self._arrived: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._running: dict[Future[Result], Job] = {}
+        self._batcher = Batcher()
         self._warmed: list[str] | None = None
+        self._device: str | None = None
+        self._damaged: dict[str, str] = {}
+        self._watched = 0.0
         self._stopping = False
 
     def run(self) -> None:
         threading.Thread(target=self._take_requests, daemon=True).start()
         self._warm()
-        while not (self._stopping and self._jobs.empty()):
-            try:
-                job = self._jobs.get(timeout=IDLE_SECONDS)
-            except queue.Empty:
-                self._warm()
-            else:
-                self._answer(job)
+        while self._running or not (self._stopping and self._arrived.empty()):
+            self._watch()
+            self._start_arrivals()
+            self._batcher.turn()
+            self._settle()
+        faulthandler.cancel_dump_traceback_later()
 
     def stop(self) -> None:
-        """Finish what is in the queue, and then return from `run`."""
+        """Finish the requests that have arrived, and then return from `run`."""
         self._stopping = True
+
+    def status(self) -> protocol.Message:
+        running = min(len(self._running), self._batcher.working)
+        return {
+            "models": "starting" if self._warmed is None else "ready",
+            "device": self._device,
+            "waiting": self._arrived.qsize() + len(self._running) - running,
+            "running": running,
+            "damaged": self._damaged,
+        }
 
     def _warm(self) -> None:
         """Load the default models at the start, and again after a pull, so that no visitor waits for that."""
         ready = [generator["name"] for generator in self._registry.describe() if generator["ready"]]
         if ready != self._warmed:
             try:
+                if self._device is None:
+                    self._device = self._registry.device
+                    log.info("The models run on %s.", self._device)
                 self._registry.warm()
             except WordweaveError as error:
                 log.error(error.message)
-            self._warmed = ready
+        self._report_damage()
+        self._warmed = ready
+
+    def _report_damage(self) -> None:
+        damaged = self._registry.damaged()
+        for _, message in damaged.items() - self._damaged.items():
+            log.error(message)
+        self._damaged = damaged
+
+    def _watch(self) -> None:
+        if time.monotonic() - self._watched > IDLE_SECONDS:
+            faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True, file=2)
+            self._watched = time.monotonic()
+            self._report_damage()
 
     def _take_requests(self) -> None:
         while True:
-            connection, _ = self._listener.accept()
+            try:
+                connection, _ = self._listener.accept()
+            except OSError:  # no file descriptor is free just now
+                time.sleep(0.1)
+                continue
             connection.settimeout(5)
             try:
                 self._admit(Job(connection, protocol.receive(connection)))
@@ -75,41 +121,70 @@ class ModelProcess:
 
     def _admit(self, job: Job) -> None:
         if "request" not in job.message:
-            _reply(job, {"state": "starting" if self._warmed is None else "ready"})
-            return
+            job.reply(self.status())
+        elif self._places.acquire(blocking=False):
+            self._arrived.put(job)
+        else:
+            job.reply(protocol.pack_error(protocol.busy()))
+
+    def _start_arrivals(self) -> None:
         try:
-            self._jobs.put_nowait(job)
-        except queue.Full:
-            _reply(job, protocol.pack_error(protocol.busy()))
-
-    def _answer(self, job: Job) -> None:
-        seconds_left = job.message["expires"] - time.time()
-        if seconds_left <= 0:  # the worker has already told its visitor
-            job.connection.close()
+            jobs = [] if self._running else [self._arrived.get(timeout=IDLE_SECONDS)]
+        except queue.Empty:
+            self._warm()
             return
-        faulthandler.dump_traceback_later(seconds_left + STUCK_SECONDS, exit=True, file=2)
-        try:
-            answer = {"result": self._registry.generate(Request.from_dict(job.message["request"])).to_dict()}
-        except WordweaveError as error:
-            answer = protocol.pack_error(error)
-        except Exception:  # one request's fault must not cost those in the queue their answers
-            log.exception("A generator failed.")
-            answer = protocol.pack_error(UnavailableError("The generator failed on this request.", "generator_failed"))
-        finally:
-            faulthandler.cancel_dump_traceback_later()
-        _reply(job, answer)
+        for job in jobs + [self._arrived.get() for _ in range(self._arrived.qsize())]:
+            if job.is_late:
+                self._end(job, None)
+            else:
+                self._running[self._registry.submit(Request.from_dict(job.message["request"]), self._batcher)] = job
+
+    def _settle(self) -> None:
+        has_failed = False
+        for future, job in list(self._running.items()):
+            if not future.done():
+                if not (job.is_late and future.cancel()):
+                    continue
+                answer = None
+            elif (error := future.exception()) is None:
+                answer = {"result": future.result().to_dict()}
+            elif isinstance(error, WordweaveError):
+                answer = protocol.pack_error(error)
+            else:
+                has_failed = True
+                answer = protocol.pack_error(_failure(error))
+            del self._running[future]
+            self._end(job, answer)
+        if has_failed:
+            # A fault such as a GPU's can spoil the whole process. Then this fails too, and the server starts a new one.
+            with contextlib.suppress(WordweaveError):
+                self._registry.warm()
+
+    def _end(self, job: Job, answer: protocol.Message | None) -> None:
+        self._places.release()
+        job.connection.close() if answer is None else job.reply(answer)
 
 
-def _reply(job: Job, answer: protocol.Message) -> None:
-    with job.connection, contextlib.suppress(OSError):
-        protocol.send(job.connection, answer)
+def _failure(error: BaseException) -> UnavailableError:
+    """Log where it happened, but not the exception's own text, which may quote the visitor's keywords."""
+    log.error(
+        "A generator failed with %s:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+    )
+    return UnavailableError("The generator failed on this request.", "generator_failed")
+
+
+def _volunteer_for_the_oom_killer() -> None:
+    """When Linux runs out of memory, it should end this process, which comes back, and never a web worker."""
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("900")
 
 
 def main(parent: str, descriptor: str, data_dir: str, queue_size: str, device: str = "auto") -> None:
     listener = socket.socket(fileno=int(descriptor))
     folder = Path(listener.getsockname()).parent
     become_child(int(parent), niceness=5, when_orphaned=lambda: shutil.rmtree(folder, ignore_errors=True))
-    process = ModelProcess(Registry(Path(data_dir)), listener, int(queue_size))
+    _volunteer_for_the_oom_killer()
+    process = ModelProcess(Registry(Path(data_dir), device), listener, int(queue_size))
     signal.signal(signal.SIGTERM, lambda *_: process.stop())
     process.run()
 

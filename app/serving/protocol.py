@@ -1,7 +1,7 @@
 """What crosses the model process's socket: on each connection, one line of JSON each way.
 
-A worker sends `{"request": ..., "expires": unix time}`, or `{}` to ask only for the state.
-The answer holds `result`, `error` or `state`.
+A worker sends `{"request": ..., "expires": unix time}`, or `{}` to ask only for the status.
+The answer to a request holds `result` or `error`.
 """
 
 import json

@@ -12,7 +12,7 @@ from wordweave.models.fluent.config import T5Config
 from wordweave.models.fluent.merged import ADAPTER_FILE, MergedWeights
 from wordweave.models.manifest import damaged
 
-LAYOUT = 1  # raise it when the graphs change
+LAYOUT = 2  # raise it when the graphs change
 
 
 def compile_adapter(adapter: Path, data_dir: Path) -> Path:
@@ -29,6 +29,9 @@ def compile_adapter(adapter: Path, data_dir: Path) -> Path:
                 shutil.rmtree(partial, ignore_errors=True)
                 convert(base_folder(data_dir), adapter, partial)
                 partial.rename(folder)
+                for layout in range(LAYOUT):
+                    for outdated in fluent_folder(data_dir).glob(f"int8-{layout}-*"):
+                        shutil.rmtree(outdated, ignore_errors=True)
     return folder
 
 

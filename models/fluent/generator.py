@@ -6,13 +6,14 @@ The settings were chosen on CommonGen dev's even rows and on the dev part of the
 from functools import partial
 
 from wordweave.models.fluent.loading import Adapted
-from wordweave.models.fluent.prompt import write_prompt
+from wordweave.models.fluent.prompt import padded, write_prompt
 from wordweave.models.generators.drafting import Attempt, Draft
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import left_to_right
 from wordweave.models.inflection import tags_of
 from wordweave.models.search.allocation import look_ahead
-from wordweave.models.search.beam import Hypothesis, Problem, beam_search
+from wordweave.models.search.batching import Search, Work
+from wordweave.models.search.beam import Hypothesis, Problem
 from wordweave.models.search.rules import Limits, Rightwards
 
 BEAM = 8
@@ -28,21 +29,21 @@ class Fluent:
     def __init__(self, adapted: Adapted) -> None:
         self.speller, self.model = adapted.speller, adapted.model
 
-    def draft(self, attempt: Attempt) -> list[Draft]:
+    def draft(self, attempt: Attempt) -> Work[list[Draft]]:
         spelling = Spelling(self.speller, attempt.request)
         asked = [spelling.as_read(index) for index in range(len(spelling.phrases))]
-        finished = self._search(asked, spelling, attempt)
+        finished = yield from self._search(asked, spelling, attempt)
         # The model leads up to the form that it would like, and is then held to the one typed: "The cat is sleep."
         # Told "will sleep" instead, it makes room for that. It is still held to "sleep" alone.
         if finished and not attempt.request.inflect and (verbs := _misplaced_verbs(finished[0], spelling)):
-            again = self._search(
+            again = yield from self._search(
                 [f"will {word}" if i in verbs else word for i, word in enumerate(asked)], spelling, attempt
             )
             if again and len(_misplaced_verbs(again[0], spelling)) < len(verbs):
                 finished = again + finished
         return [left_to_right(hypothesis, spelling) for hypothesis in finished]
 
-    def _search(self, asked: list[str], spelling: Spelling, attempt: Attempt) -> list[Hypothesis]:
+    def _search(self, asked: list[str], spelling: Spelling, attempt: Attempt) -> Work[list[Hypothesis]]:
         request, limits = attempt.request, attempt.limits(spelling, usual_extra=1, comma_penalty=0)
         has_freedom = len(asked) <= FEW_KEYWORDS or attempt.number > 0
         variety = request.variety or ("balanced" if has_freedom else "focused")
@@ -62,7 +63,8 @@ class Fluent:
             LENGTH_EXPONENT,
             ENOUGH_SENTENCES,
         )
-        return beam_search(self.model, self.model.start(self.speller.encode(prompt)), [problem])[0]
+        [finished] = yield Search(self.model, [problem], padded(self.speller.encode(prompt)))
+        return finished
 
 
 def _misplaced_verbs(sentence: Hypothesis, spelling: Spelling) -> list[int]:

@@ -1,10 +1,13 @@
 """T5 as two ONNX graphs, written directly with ONNX Runtime's fused operators.
 
-The decoder has no batch axis. A step's hypotheses are laid along the time axis and share one cache, which holds every
-token that any of them has read; `bias` shows each only its own ancestors. So reordering a beam copies nothing, and a
-layer's attention is a few matrix products in place of a hundred tiny ones.
+The decoder's batch axis is for requests. One request's hypotheses are laid along the time axis and share one cache,
+which holds every token that any of them has read; `bias` shows each only its own ancestors. So reordering a beam copies
+nothing, and a layer's attention is a few matrix products in place of a hundred tiny ones.
 
-Axes: R rows of this step, M cached tokens, S source length, D model width, N heads, K head width, V vocabulary.
+Values are rounded to int8 with a scale for each row, never one for a whole batch, so no request affects another.
+
+Axes: B requests, R a request's rows in this step, M cached tokens, S source length, D model width, N heads,
+K head width, V vocabulary.
 """
 
 from itertools import count
@@ -13,7 +16,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper
+from onnx import TensorProto, helper, numpy_helper
 
 from wordweave.models.fluent.config import T5Config
 from wordweave.models.fluent.merged import MergedWeights
@@ -21,6 +24,7 @@ from wordweave.models.weights import quantize
 
 BLOCK = 256
 _RUNTIME = "com.microsoft"
+_TYPES = {"rows": TensorProto.INT64}
 
 
 class _Graph:
@@ -38,6 +42,9 @@ class _Graph:
         return names
 
     def constant(self, values: np.ndarray) -> str:
+        if values.size <= 2:  # the runtime must see a shape or an axis in the graph itself
+            self._constants.append(numpy_helper.from_array(values, next(self._names)))
+            return self._constants[-1].name
         self._data.write(bytes(-self._data.tell() % 4096))
         kind = helper.np_dtype_to_tensor_dtype(values.dtype)
         tensor = TensorProto(
@@ -61,10 +68,17 @@ class _Graph:
         elif layers[0].endswith(".wo"):
             y = self._blockwise_product(x, weight)
         else:
-            integers, scales = quantize(weight)
-            operands = self.constant(integers.T), self.constant(scales.ravel())
-            (y,) = self.node("DynamicQuantizeMatMul", x, *operands, domain=_RUNTIME)
+            y = self._rowwise_product(x, weight)
         return self.node("Split", y, outputs=len(layers), axis=-1, num_outputs=len(layers)) if layers[1:] else [y]
+
+    def _rowwise_product(self, x: str, weight: np.ndarray) -> str:
+        integers, scales = quantize(weight)
+        step, middle = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
+        (largest,) = self.node("ReduceMax", *self.node("Abs", x), self.constant(np.array([-1])))
+        (largest,) = self.node("Add", largest, self.constant(np.array(1e-20, np.float32)))
+        (rounded,) = self.node("QuantizeLinear", *self.node("Div", x, largest), step, middle)
+        operands = rounded, self.constant(integers.T), step, self.constant(scales.ravel()), middle
+        return self.node("Mul", *self.node("MatMulIntegerToFloat", *operands, domain=_RUNTIME), largest)[0]
 
     def _blockwise_product(self, x: str, weight: np.ndarray) -> str:
         """Slower int8, with a scale for each block of the input. The feed-forward layers' hidden values need it:
@@ -103,7 +117,7 @@ class _Graph:
 
     def save(self, path: Path, inputs: list[str], outputs: list[str]) -> None:
         sources, results = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+            [helper.make_tensor_value_info(name, _TYPES.get(name, TensorProto.FLOAT), None) for name in names]
             for names in (inputs, outputs)
         )
         graph = helper.make_graph(self._nodes, path.stem, sources, results, self._constants)
@@ -131,19 +145,21 @@ def _encoder(graph: _Graph) -> tuple[list[str], list[str]]:
 
 
 def _decoder(graph: _Graph) -> tuple[list[str], list[str]]:
-    """`x` (1, R, D), `bias` (1, N, R, M + R), source and cache to log-probabilities (1, R, V) and the new cache."""
+    """`x` (B, R, D), `bias` (B, N, R, M + R), `source_bias` (B, N, R, S), source and cache to the new cache, and
+    log-probabilities (rows, V) for the `rows` of the B R that are in use."""
     x, cache = "x", []
     places = range(2 * graph.config.num_decoder_layers)
     source, past = (
         [f"source{place}" for place in places],
         [f"past{place}" for place in places],
-    )  # (1, N, S or M, K) each
+    )  # (B, N, S or M, K) each
     for index in range(graph.config.num_decoder_layers):
         block, pair = f"decoder.blocks.{index}", slice(2 * index, 2 * index + 2)
         x, *memory = graph.attend_to_self(x, block, *past[pair])
         cache += memory
         query = graph.linear(graph.norm(x, f"{block}.cross"), f"{block}.cross.q")
-        (x,) = graph.attend(x, f"{block}.cross", *query, *source[pair])
+        (x,) = graph.attend(x, f"{block}.cross", *query, *source[pair], "", "", "source_bias")
         x = graph.feed_forward(x, block)
+    (x,) = graph.node("Gather", *graph.node("Flatten", x, axis=2), "rows")
     log_probabilities = graph.node("LogSoftmax", *graph.linear(graph.norm(x, "decoder"), "head"), axis=-1)
-    return ["x", "bias", *source, *past], log_probabilities + cache
+    return ["x", "bias", "source_bias", "rows", *source, *past], log_probabilities + cache

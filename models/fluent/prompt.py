@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
+PADDING = 0
+LENGTH_STEP = 32
+
 
 def write_prompt(keywords: Sequence[str], *, inflect: bool, ordered: bool, words: int | None) -> str:
     length = f"{words} word " if words else ""
     return f"Write a {length}sentence {'about' if inflect else 'with'}{' ordered' * ordered}: {', '.join(keywords)}"
+
+
+def padded(tokens: Sequence[int]) -> tuple[int, ...]:
+    """Prompts of one length can share a batch, so each is made one of a few lengths."""
+    return (*tokens, *[PADDING] * (-len(tokens) % LENGTH_STEP))

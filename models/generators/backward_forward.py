@@ -7,6 +7,7 @@ from wordweave.models.generators.drafting import Attempt, Draft
 from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import Mark, outward_marks, strokes
+from wordweave.models.search.batching import Search, Work
 from wordweave.models.search.beam import Problem
 from wordweave.models.search.constraints import Constraints, Phrase, Tokens
 from wordweave.models.search.outwards import Outwards, sides
@@ -32,15 +33,16 @@ class BackwardForward:
     def __init__(self, models: Lstms) -> None:
         self.models = models
 
-    def draft(self, attempt: Attempt) -> list[Draft]:
+    def draft(self, attempt: Attempt) -> Work[list[Draft]]:
         spelling = Spelling(self.models.speller, attempt.request)
         limits = attempt.limits(spelling, usual_extra=4)
-        return [self._draft(grown, spelling) for grown in self.grow(spelling.phrases[0], limits, attempt)]
+        sentences = yield from self.grow(spelling.phrases[0], limits, attempt)
+        return [self._draft(grown, spelling) for grown in sentences]
 
-    def grow(self, phrases: list[Phrase], limits: Limits, attempt: Attempt) -> list[Grown]:
+    def grow(self, phrases: list[Phrase], limits: Limits, attempt: Attempt) -> Work[list[Grown]]:
         """Whole sentences around any one of a keyword's phrases, best first."""
         forms = [phrase for phrase in phrases if not phrase.opening]
-        sentences = self._sentences(forms, len(forms) < len(phrases), limits, attempt)
+        sentences = yield from self._sentences(forms, len(forms) < len(phrases), limits, attempt)
         exponent = length_exponent(attempt.request)
         return sorted(sentences, key=lambda grown: -grown.priority / len(grown.tokens) ** exponent)
 
@@ -51,9 +53,9 @@ class BackwardForward:
         text, score = spelling.write(grown.tokens), grown.log_probability / len(grown.tokens)
         return Draft(text, score, grown.tokens, lambda: strokes(spelling, grown.tokens, self.marks(grown)))
 
-    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> list[Grown]:
-        halves = self._left_halves(forms, may_open, limits, attempt)
-        finished = self.models.forward.search([self._rightwards(half.tokens, limits, attempt) for half in halves])
+    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> Work[list[Grown]]:
+        halves = yield from self._left_halves(forms, may_open, limits, attempt)
+        finished = yield Search(self.models.forward, [self._rightwards(h.tokens, limits, attempt) for h in halves])
         return [
             Grown(whole.tokens, half.keyword, whole.log_probability, whole.priority)
             for half, wholes in zip(halves, finished, strict=True)
@@ -66,7 +68,7 @@ class BackwardForward:
         width, exponent = 1 if temperature else RIGHT_BEAM, length_exponent(attempt.request)
         return Problem(rules, width, noise=temperature, rng=attempt.rng, length_exponent=exponent, enough=1)
 
-    def _left_halves(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> list[Grown]:
+    def _left_halves(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> Work[list[Grown]]:
         """Beginnings of sentences, each up to and including the keyword."""
         temperature = TEMPERATURES[attempt.request.variety or "balanced"][0]
         tries = _in_turn(forms, LEFT_HALVES if temperature else 1)
@@ -78,8 +80,9 @@ class BackwardForward:
                 self.models.speller.alphabet, replace(limits, min_words=least, max_words=most), form.tokens[::-1]
             )
             problems.append(Problem(rules, 1 if temperature else LEFT_HALVES, noise=temperature, rng=attempt.rng))
+        found = yield Search(self.models.backward, problems)
         halves = {}
-        for form, finished in zip(tries, self.models.backward.search(problems), strict=True):
+        for form, finished in zip(tries, found, strict=True):
             for half in finished:
                 tokens = half.tokens[-2::-1]
                 keyword = range(len(tokens) - len(form.tokens), len(tokens))
@@ -90,12 +93,14 @@ class BackwardForward:
 class Separate(BackwardForward):
     """`sep-bf`: each network starts from the keyword, and neither sees the other's half."""
 
-    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> list[Grown]:
-        halves, problems = self._left_halves(forms, may_open, limits, attempt), []
+    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> Work[list[Grown]]:
+        halves = yield from self._left_halves(forms, may_open, limits, attempt)
+        problems = []
         for half in halves:
             used = sum(self.models.speller.alphabet.starts_word[token] for token in half.tokens[: half.keyword.start])
             room = replace(limits, min_words=limits.min_words - used, max_words=limits.max_words - used)
             problems.append(self._rightwards(half.tokens[half.keyword.start :], room, attempt))
+        found = yield Search(self.models.forward, problems)
         return [
             Grown(
                 half.tokens[: half.keyword.start] + right.tokens,
@@ -103,7 +108,7 @@ class Separate(BackwardForward):
                 half.log_probability + right.log_probability,
                 half.priority + right.priority,
             )
-            for half, rights in zip(halves, self.models.forward.search(problems), strict=True)
+            for half, rights in zip(halves, found, strict=True)
             for right in rights
         ]
 
@@ -114,7 +119,7 @@ class Separate(BackwardForward):
 class Synchronous(BackwardForward):
     """`syn-bf`: one network writes a word on each side at every step."""
 
-    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> list[Grown]:
+    def _sentences(self, forms: list[Phrase], may_open: bool, limits: Limits, attempt: Attempt) -> Work[list[Grown]]:
         temperature = TEMPERATURES[attempt.request.variety or "balanced"][0]
         tries = _in_turn(forms, LEFT_HALVES * RIGHT_BEAM if temperature else 1)
         width = 1 if temperature else LEFT_HALVES * RIGHT_BEAM
@@ -127,8 +132,9 @@ class Synchronous(BackwardForward):
             )
             for form in tries
         ]
+        found = yield Search(self.models.synchronous, problems)
         sentences = []
-        for form, finished in zip(tries, self.models.synchronous.search(problems), strict=True):
+        for form, finished in zip(tries, found, strict=True):
             for both in finished:
                 left, right = sides(both.tokens)
                 keyword = range(len(left) - 1, len(left) - 1 + len(form.tokens))

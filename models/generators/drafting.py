@@ -12,6 +12,7 @@ from wordweave.models.generators.spelling import Spelling
 from wordweave.models.matching import WORD, Span, find_spans, occurrences
 from wordweave.models.offensive import OFFENSIVE
 from wordweave.models.request import Request, Sentence, Stroke
+from wordweave.models.search.batching import Work
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.rules import REPEAT_PENALTY, Limits
 
@@ -66,17 +67,17 @@ class Attempt:
 
 
 class Generator(Protocol):
-    def draft(self, attempt: Attempt) -> Sequence[Draft]:
+    def draft(self, attempt: Attempt) -> Work[Sequence[Draft]]:
         """Candidate sentences, best first."""
 
 
-def write_sentences(generator: Generator, request: Request) -> list[Sentence]:
+def write_sentences(generator: Generator, request: Request) -> Work[list[Sentence]]:
     """Ask for drafts until `n` of them pass the check and differ in substance."""
     attempt = Attempt(request, np.random.default_rng(request.seed))
     chosen: list[Sentence] = []
     reserve: dict[str, Sentence] = {}  # sound, but close to one of the chosen
     while len(chosen) < request.n and attempt.number < request.n + SPARE_ROUNDS:
-        drafts = generator.draft(attempt)
+        drafts = yield from generator.draft(attempt)
         for draft in drafts:
             if spans := check(draft.text, request):
                 trace = draft.trace() if request.explain else []

@@ -5,6 +5,7 @@ from wordweave.models.generators.lstm import Lstms, length_exponent
 from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import left_to_right
 from wordweave.models.search.allocation import automaton, dynamic_allocation, grid
+from wordweave.models.search.batching import Search, Work
 from wordweave.models.search.beam import Allocation, Problem
 from wordweave.models.search.rules import Rightwards
 
@@ -16,31 +17,32 @@ class _LeftToRight:
     def __init__(self, models: Lstms) -> None:
         self.models = models
 
-    def beam(self, keywords: int) -> tuple[Allocation, int]:
-        """How to spend the beam, and its width."""
+    def beam(self, keywords: int) -> tuple[Allocation, int, int]:
+        """How to spend the beam, its width, and about how many such beams there are."""
         raise NotImplementedError
 
-    def draft(self, attempt: Attempt) -> list[Draft]:
+    def draft(self, attempt: Attempt) -> Work[list[Draft]]:
         request, model = attempt.request, self.models.forward
         spelling = Spelling(self.models.speller, request)
         rules = Rightwards(spelling.alphabet, spelling.constraints(), attempt.limits(spelling, usual_extra=3))
-        allocate, width = self.beam(len(request.keywords))
+        allocate, width, beams = self.beam(len(request.keywords))
         noise, exponent = NOISE[request.variety or "balanced"], length_exponent(request)
         problem = Problem(rules, width, allocate, noise, attempt.rng, exponent, ENOUGH_SENTENCES, len(request.keywords))
-        return [left_to_right(hypothesis, spelling, model) for hypothesis in model.search([problem])[0]]
+        [finished] = yield Search(model, [problem], beams=beams)
+        return [left_to_right(hypothesis, spelling, model) for hypothesis in finished]
 
 
 class DynamicBeamAllocation(_LeftToRight):
-    def beam(self, keywords: int) -> tuple[Allocation, int]:
-        return dynamic_allocation, 24
+    def beam(self, keywords: int) -> tuple[Allocation, int, int]:
+        return dynamic_allocation, 24, 1
 
 
 class GridBeam(_LeftToRight):
-    def beam(self, keywords: int) -> tuple[Allocation, int]:
-        return grid, 10
+    def beam(self, keywords: int) -> tuple[Allocation, int, int]:
+        return grid, 10, keywords + 1
 
 
 class ConstrainedBeam(_LeftToRight):
-    def beam(self, keywords: int) -> tuple[Allocation, int]:
+    def beam(self, keywords: int) -> tuple[Allocation, int, int]:
         """There is a beam for each subset of the keywords, so with many keywords each must be narrow."""
-        return automaton, max(1, min(10, 64 >> keywords))
+        return automaton, max(1, min(10, 64 >> keywords)), 2**keywords

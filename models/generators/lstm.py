@@ -1,6 +1,9 @@
 """A loaded backward/forward bundle, which all of its generators share."""
 
+from functools import cached_property
 from pathlib import Path
+
+import torch
 
 from wordweave.models.bundle import Bundle
 from wordweave.models.generators.spellers import ChineseSpeller, EnglishSpeller, LexiconSpeller
@@ -12,20 +15,21 @@ from wordweave.models.request import Request
 class Lstms:
     """A syn-B/F bundle has `synchronous`, and any other has `backward` and `forward`."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, device: str = "cpu") -> None:
         bundle = Bundle.load(folder, manifest)
         self.speller: LexiconSpeller = (ChineseSpeller if manifest.language == "zh" else EnglishSpeller)(bundle.lexicon)
-        self._networks = bundle.networks
+        precision = torch.float32 if device == "cpu" else torch.float16  # the gates are normalised, so none overflows
+        self._networks = {name: network.to(device, precision) for name, network in bundle.networks.items()}
 
-    @property
+    @cached_property
     def backward(self) -> LstmStepModel:
         return LstmStepModel(self._networks["backward"])
 
-    @property
+    @cached_property
     def forward(self) -> LstmStepModel:
         return LstmStepModel(self._networks["forward"])
 
-    @property
+    @cached_property
     def synchronous(self) -> SynchronousStepModel:
         return SynchronousStepModel(self._networks["synchronous"])
 

@@ -12,6 +12,7 @@ from wordweave.models.generators.spelling import Spelling
 from wordweave.models.generators.tracing import strokes
 from wordweave.models.request import Stroke
 from wordweave.models.search.alphabet import Kind
+from wordweave.models.search.batching import Work
 from wordweave.models.search.chains import Row, Slot, Target, fill, gibbs, metropolis_hastings, tokens_of
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.rules import REPEAT_PENALTY, Limits
@@ -35,12 +36,12 @@ class _Sampler:
         """The chains' rows after each step, from rows that have only keywords."""
         raise NotImplementedError
 
-    def draft(self, attempt: Attempt) -> list[Draft]:
+    def draft(self, attempt: Attempt) -> Work[list[Draft]]:
         if attempt.number % 3 == 0 or not self._drafts:  # a run is slow, and its chains give several sentences
-            self._drafts = self._run(attempt)
+            self._drafts = yield from self._run(attempt)
         return self._drafts
 
-    def _run(self, attempt: Attempt) -> list[Draft]:
+    def _run(self, attempt: Attempt) -> Work[list[Draft]]:
         request, variety = attempt.request, attempt.request.variety or "balanced"
         rng = np.random.default_rng(attempt.number) if variety == "focused" else attempt.rng
         spelling = Spelling(self.models.speller, request)
@@ -57,7 +58,10 @@ class _Sampler:
             return (total - penalty) / (len(tokens_of(row)) + 1) ** length_exponent(request)
 
         rows = self._first_rows(target, spelling, request.ordered, rng)
-        passed = {row: None for step in islice(self.walk(target, rows, limits, rng), self.steps) for row in step}
+        passed: dict[Row, None] = {}
+        for step in islice(self.walk(target, rows, limits, rng), self.steps):
+            passed |= dict.fromkeys(step)
+            yield None  # a chain's rows are not a beam's, so it takes turns with other requests in place of a batch
         target.scores([list(passed)])
         drafts = []
         for row in sorted((row for row in passed if not judge.breaches(row)), key=merit, reverse=True):

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 
 from wordweave.models.network import LanguageModel, State
-from wordweave.models.search.beam import Hypothesis, Problem, beam_search
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.outwards import ENDED
 from wordweave.models.search.sampling import sample
@@ -18,13 +17,13 @@ class LstmStepModel:
     def __init__(self, network: LanguageModel) -> None:
         self.network = network
 
-    def search(self, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
-        return beam_search(self, self.network.initial_state(len(problems)), problems)
+    def start(self, prompts: Sequence[Tokens]) -> State:
+        return self.network.initial_state(len(prompts))
 
     def sample(
         self, prefixes: Sequence[Tokens], most_tokens: int, rng: np.random.Generator, temperature: float = 1.0
     ) -> list[Tokens]:
-        return sample(self, self.network.initial_state(len(prefixes)), prefixes, most_tokens, rng, temperature)
+        return sample(self, self.start(prefixes), prefixes, most_tokens, rng, temperature)
 
     @torch.inference_mode()
     def step(self, state: State, tokens: Sequence[int]) -> tuple[np.ndarray, State]:
@@ -93,9 +92,8 @@ class SynchronousStepModel:
     def __init__(self, network: LanguageModel) -> None:
         self.network = network
 
-    def search(self, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
-        start = Turn(self.network.initial_state(len(problems)), np.full((len(problems), 2), -1), None)
-        return beam_search(self, start, problems)
+    def start(self, prompts: Sequence[Tokens]) -> Turn:
+        return Turn(self.network.initial_state(len(prompts)), np.full((len(prompts), 2), -1), None)
 
     @torch.inference_mode()
     def step(self, state: Turn, tokens: Sequence[int]) -> tuple[np.ndarray, Turn]:
@@ -107,10 +105,9 @@ class SynchronousStepModel:
         last[:, 1], is_first = tokens, last[0, 0] < 0
         ended = (last == ENDED) & ~is_first
         inputs = np.full_like(last, START) if is_first else np.where(ended, END, last)
-        features, network = self.network.advance(self.network.embed(torch.from_numpy(inputs)), state.network)
-        both = (
-            self.network.log_probabilities(features.unflatten(-1, (2, -1)).flatten(0, 1)).unflatten(0, (-1, 2)).numpy()
-        )
+        features, network = self.network.advance(self.network.embed(self._tensor(inputs)), state.network)
+        sides = self.network.log_probabilities(features.unflatten(-1, (2, -1)).flatten(0, 1))
+        both = sides.unflatten(0, (-1, 2)).numpy(force=True)
         both[..., ENDED] = np.where(ended, 0.0, both[..., END])
         both[ended.all(axis=1), 0, END] = 0.0
         if is_first:  # the keyword counts once, on the left
@@ -120,4 +117,7 @@ class SynchronousStepModel:
     def reorder(self, state: Turn, rows: Sequence[int]) -> Turn:
         index = np.array(rows)
         waiting = None if state.waiting is None else state.waiting[index]
-        return Turn(state.network.select(torch.from_numpy(index)), state.last[index], waiting)
+        return Turn(state.network.select(self._tensor(index)), state.last[index], waiting)
+
+    def _tensor(self, values: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(values).to(self.network.bias.device)

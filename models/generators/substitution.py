@@ -16,6 +16,7 @@ from wordweave.models.generators.tracing import Mark, strokes
 from wordweave.models.inflection import tags_of
 from wordweave.models.request import Stroke
 from wordweave.models.search.alphabet import Kind
+from wordweave.models.search.batching import Work
 from wordweave.models.search.constraints import Tokens
 
 COSINE_WEIGHT = 8.0  # nats for a cosine of 1
@@ -32,7 +33,7 @@ class CosineSubstitution:
         assert isinstance(models.speller, EnglishSpeller)
         self.models, self._speller, self._around = models, models.speller, BackwardForward(models)
 
-    def draft(self, attempt: Attempt) -> list[Draft]:
+    def draft(self, attempt: Attempt) -> Work[list[Draft]]:
         request = attempt.request
         spelling = Spelling(self._speller, request)
         verb = max(range(len(request.keywords)), key=lambda index: self._verb_likeness(request.keywords[index]))
@@ -43,9 +44,8 @@ class CosineSubstitution:
         growth = sum(sum(phrase.words) - 1 for phrase in phrases)  # a phrase takes the place of one word
         least = max(limits.min_words, spelling.length) - growth
         limits = replace(limits, min_words=least, max_words=limits.max_words - growth)
-        frames = [
-            f for f in self._around.grow(spelling.phrases[verb], limits, attempt) if len(self._places(f)) >= len(others)
-        ]
+        grown = yield from self._around.grow(spelling.phrases[verb], limits, attempt)
+        frames = [frame for frame in grown if len(self._places(frame)) >= len(others)]
         if not frames:
             return []
         choices = self._choose(frames, [request.keywords[i] for i in others], [phrase.tokens for phrase in phrases])

@@ -1,8 +1,10 @@
 """Beam search for several problems in one batch. Each keeps its own rules, beam and random state."""
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from operator import itemgetter
+from typing import Generic, NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from wordweave.models.vocabulary import END, START
 
 # Vocabularies put frequent tokens first, so the best few of these rule out nearly all the rest without a sort.
 COMMON_TOKENS = 512
+ALL = slice(None)
 
 
 class Hypothesis(NamedTuple):
@@ -38,7 +41,7 @@ class Rules(Protocol):
         """A mask of the tokens that may be chosen freely, and tokens to try whatever their odds."""
 
     def extend(self, hypothesis: Hypothesis, token: int, wanted: bool) -> tuple[float, int, Progress] | None:
-        """The token's penalty, and the word count and progress after it; or None if it leads to no allowed sentence."""
+        """The token's penalty, 0 or more, and the words and progress after it; or None if no sentence can follow."""
 
 
 Allocation = Callable[[list[Hypothesis], int], list[Hypothesis]]  # (candidates best first, width) -> the next beam
@@ -70,45 +73,93 @@ class Problem:
         return max(self.width + self.spare_choices, 30 if self.width == 1 and self.noise else 6)
 
 
-def beam_search(model: StepModel[State], state: State, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
-    """Each problem's finished hypotheses, best first. `state` has one row a problem."""
-    beams = [[Hypothesis((), 0.0, 0.0, 0.0, 0, problem.rules.start, row)] for row, problem in enumerate(problems)]
-    finished: list[list[Hypothesis]] = [[] for _ in problems]
-    while live := [hypothesis for beam in beams for hypothesis in beam]:
-        state = model.reorder(state, [hypothesis.row for hypothesis in live])
-        log_probabilities, state = model.step(state, [h.tokens[-1] if h.tokens else START for h in live])
+class Beams(Generic[State]):
+    """A search under way. `state` has one row a problem."""
+
+    def __init__(self, model: StepModel[State], state: State, problems: Sequence[Problem]) -> None:
+        self._model, self._state, self._problems = model, state, problems
+        self._beams = [[Hypothesis((), 0.0, 0.0, 0.0, 0, p.rules.start, row)] for row, p in enumerate(problems)]
+        self._finished: list[list[Hypothesis]] = [[] for _ in problems]
+
+    def step(self) -> None:
+        if not (live := [hypothesis for beam in self._beams for hypothesis in beam]):
+            return
+        state = self._model.reorder(self._state, [hypothesis.row for hypothesis in live])
+        log_probabilities, self._state = self._model.step(state, [h.tokens[-1] if h.tokens else START for h in live])
         rows = iter(enumerate(log_probabilities))
-        for index, problem in enumerate(problems):
-            candidates = [child for parent in beams[index] for child in _children(problem, parent, *next(rows))]
-            beams[index] = _next_beam(problem, candidates, finished[index])
-    return [sorted(done, key=problem.merit, reverse=True) for problem, done in zip(problems, finished, strict=True)]
+        for index, problem in enumerate(self._problems):
+            if parents := self._beams[index]:
+                offers = [offer for parent in parents for offer in _offers(problem, parent, *next(rows))]
+                self._beams[index] = _next_beam(problem, _candidates(problem, offers), self._finished[index])
+
+    def is_solved(self, problems: slice = ALL) -> bool:
+        return not any(self._beams[problems])
+
+    def abandon(self, problems: slice) -> None:
+        for beam in self._beams[problems]:
+            beam.clear()
+
+    def finished(self, problems: slice = ALL) -> list[list[Hypothesis]]:
+        """Each problem's finished hypotheses, best first."""
+        pairs = zip(self._problems[problems], self._finished[problems], strict=True)
+        return [sorted(done, key=problem.merit, reverse=True) for problem, done in pairs]
 
 
-def _children(problem: Problem, parent: Hypothesis, row: int, log_probabilities: np.ndarray) -> Iterable[Hypothesis]:
+def beam_search(model: StepModel[State], state: State, problems: Sequence[Problem]) -> list[list[Hypothesis]]:
+    beams = Beams(model, state, problems)
+    while not beams.is_solved():
+        beams.step()
+    return beams.finished()
+
+
+# A token that the rules have yet to judge: the rank that it would have with no penalty, the token, its log-probability,
+# its luck, whether the rules asked for it, and its parent with that one's row. A plain tuple, as there are thousands.
+_Offer = tuple[float, int, float, float, bool, Hypothesis, int]
+
+
+def _offers(problem: Problem, parent: Hypothesis, row: int, log_probabilities: np.ndarray) -> list[_Offer]:
     mask, wanted = problem.rules.choices(parent)
     free = [] if mask is None else top_tokens(log_probabilities, mask, problem.choices_a_row)
-    tokens = list(dict.fromkeys([*wanted, *free]))
-    noise = (
-        problem.rng.gumbel(0, problem.noise, len(tokens)) if problem.rng and problem.noise else np.zeros(len(tokens))
-    )
-    for token, value, luck in zip(tokens, log_probabilities[tokens].tolist(), noise.tolist(), strict=True):
-        if outcome := problem.rules.extend(parent, token, token in wanted):
+    tokens = list(dict.fromkeys([*wanted, *free])) if wanted else free
+    rng = problem.rng if problem.noise else None
+    noise = rng.gumbel(0, problem.noise, len(tokens)).tolist() if rng else [0.0] * len(tokens)
+    rank = parent.priority + parent.luck
+    return [
+        (rank + value + luck, token, value, luck, token in wanted, parent, row)
+        for token, value, luck in zip(tokens, log_probabilities.take(tokens).tolist(), noise, strict=True)
+    ]
+
+
+def _candidates(problem: Problem, offers: list[_Offer]) -> list[Hypothesis]:
+    """Best first. Where the beam takes only the best, the rules never see an offer that cannot be among them."""
+    is_lazy = problem.allocate is best_first
+    candidates: list[Hypothesis] = []
+    ranks: list[float] = []  # negated, in order
+    for best, token, value, luck, wanted, parent, row in sorted(offers, key=itemgetter(0), reverse=True):
+        if is_lazy and len(ranks) >= problem.width and best < -ranks[problem.width - 1]:
+            break
+        if outcome := problem.rules.extend(parent, token, wanted):
             penalty, words, progress = outcome
             total, priority = parent.log_probability + value, parent.priority + value - penalty
-            steps = (*parent.steps, value)
-            yield Hypothesis((*parent.tokens, token), total, priority, parent.luck + luck, words, progress, row, steps)
+            tokens, steps = (*parent.tokens, token), (*parent.steps, value)
+            place = bisect(ranks, penalty - best)
+            ranks.insert(place, penalty - best)
+            candidates.insert(
+                place, Hypothesis(tokens, total, priority, parent.luck + luck, words, progress, row, steps)
+            )
+    return candidates
 
 
 def top_tokens(values: np.ndarray, allowed: np.ndarray, count: int) -> list[int]:
     """The `count` allowed tokens with the largest values, largest first."""
     common = values[:COMMON_TOKENS][allowed[:COMMON_TOKENS]]
-    floor = np.partition(common, -count)[-count] if len(common) >= count else -np.inf
-    tokens = np.flatnonzero((values >= floor) & allowed)
-    return tokens[np.argsort(-values[tokens], kind="stable")[:count]].tolist()
+    common.sort()
+    [tokens] = (values >= (common[-count] if len(common) >= count else -np.inf)).nonzero()
+    tokens = tokens[allowed[tokens]]
+    return tokens[(-values[tokens]).argsort(kind="stable")[:count]].tolist()
 
 
 def _next_beam(problem: Problem, candidates: list[Hypothesis], finished: list[Hypothesis]) -> list[Hypothesis]:
-    candidates.sort(key=lambda hypothesis: -hypothesis.priority - hypothesis.luck)
     beam = problem.allocate(candidates, problem.width)
     finished += [hypothesis for hypothesis in beam if hypothesis.tokens[-1] == END]
     beam = [hypothesis for hypothesis in beam if hypothesis.tokens[-1] != END]

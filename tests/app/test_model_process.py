@@ -19,9 +19,11 @@ from wordweave.models.request import Request, Result, Sentence
 
 
 class ScriptedRegistry:
+    device = "cpu"
+
     def __init__(self):
         self.go = threading.Event()
-        self.asked = []
+        self.asked, self.stopped = [], []
         self.generators = [{"name": "small", "ready": True}, {"name": "large", "ready": False}]
         self.times_warmed = 0
 
@@ -31,14 +33,25 @@ class ScriptedRegistry:
     def warm(self):
         self.times_warmed += 1
 
-    def generate(self, request):
+    def damaged(self):
+        return {}
+
+    def submit(self, request, batcher):
+        return batcher.submit(self.write(request), "bundle")
+
+    def write(self, request):
         [word] = request.keywords
         self.asked.append(word)
-        self.go.wait()
+        try:
+            while not self.go.wait(0.01):
+                yield
+        except GeneratorExit:
+            self.stopped.append(word)
+            raise
         if word == "refused":
             raise InputError("Not that word.", "no_such_word")
         if word == "fault":
-            raise ZeroDivisionError
+            raise KeyError(word)
         return Result(request.keywords, "small", request.seed, [Sentence(f"{word}.", [(0, len(word))], -1.5)])
 
 
@@ -73,12 +86,14 @@ def ask(client, word):
         return type(error), error.code
 
 
-def test_results_and_errors_cross_the_socket_and_a_fault_stops_nothing(process, registry, path):
+def test_results_and_errors_cross_the_socket_and_a_fault_stops_nothing(process, registry, path, caplog):
     registry.go.set()
     client = ModelClient(path, slots=1, deadline=60)
     assert ask(client, "refused") == (InputError, "no_such_word")
     assert ask(client, "fault") == (UnavailableError, "generator_failed")
     assert ask(client, "東京") == "東京."
+    assert "KeyError" in caplog.text
+    assert "'fault'" not in caplog.text
 
 
 def test_a_full_queue_refuses_at_once_and_stopping_finishes_the_rest(process, registry, path):
@@ -87,7 +102,7 @@ def test_a_full_queue_refuses_at_once_and_stopping_finishes_the_rest(process, re
         running = pool.submit(ask, client, "first")
         wait_for(lambda: registry.asked, "the first request")
         queued = pool.submit(ask, client, "second")
-        wait_for(process._jobs.full, "the second request")
+        wait_for(lambda: client.status()["waiting"] == 1, "the second request")
         assert ask(client, "third") == (UnavailableError, "busy")
         process.stop()
         registry.go.set()
@@ -105,40 +120,48 @@ def test_no_more_threads_wait_than_there_are_slots(process, registry, path):
     assert ask(client, "third") == "third."
 
 
-def test_a_request_past_its_deadline_is_refused_and_never_run(process, registry, path):
-    patient = ModelClient(path, slots=1, deadline=60)
-    with ThreadPoolExecutor() as pool:
-        pool.submit(ask, patient, "first")
-        wait_for(lambda: registry.asked, "the first request")
-        assert ask(ModelClient(path, slots=1, deadline=0.05), "late") == (UnavailableError, "deadline")
-        wait_for(process._jobs.full, "the late request")
-        registry.go.set()
-    wait_for(process._jobs.empty, "the queue to empty")
-    assert ask(patient, "last") == "last."
-    assert registry.asked == ["first", "last"]
+def test_a_request_past_its_deadline_is_stopped_and_gives_up_its_place(process, registry, path):
+    client = ModelClient(path, slots=1, deadline=60)
+    assert ask(ModelClient(path, slots=1, deadline=1), "late") == (UnavailableError, "deadline")
+    wait_for(lambda: registry.stopped == ["late"], "the work to stop")
+    assert {"waiting": 0, "running": 0, "device": "cpu"}.items() <= client.status().items()
+    registry.go.set()
+    assert ask(client, "last") == "last."
 
 
 def test_a_model_that_becomes_ready_is_loaded_before_anyone_asks(process, registry, path):
-    wait_for(lambda: ModelClient(path, slots=1, deadline=60).state() == "ready", "the models")
+    wait_for(lambda: ModelClient(path, slots=1, deadline=60).status()["models"] == "ready", "the models")
     assert registry.times_warmed == 1
     registry.generators[1]["ready"] = True
     wait_for(lambda: registry.times_warmed == 2, "the second load")
     assert registry.asked == []
 
 
-STUCK = """
+FAULTY = """
 import socket, sys, time
+from concurrent.futures import Future
 from types import SimpleNamespace
 from wordweave.app.serving import model_process
 
-model_process.STUCK_SECONDS = 0
-registry = SimpleNamespace(describe=list, warm=list, generate=lambda request: time.sleep(600))
+def stuck(request, batcher):
+    time.sleep(600)
+
+def spoiled(request, batcher):
+    registry.warm = lambda: 1 / 0
+    future = Future()
+    future.set_exception(MemoryError())
+    return future
+
+model_process.STUCK_SECONDS = 1 if sys.argv[2] == "stuck" else 600
+model_process.IDLE_SECONDS = 0.1
+registry = SimpleNamespace(describe=list, warm=list, damaged=dict, device="cpu", submit=globals()[sys.argv[2]])
 model_process.ModelProcess(registry, socket.create_server(sys.argv[1], family=socket.AF_UNIX), 1).run()
 """
 
 
-def test_a_search_that_never_ends_ends_the_process(path):
-    with subprocess.Popen([sys.executable, "-c", STUCK, path], stderr=subprocess.DEVNULL) as child:
+@pytest.mark.parametrize("fault", ["stuck", "spoiled"])
+def test_a_process_that_cannot_go_on_ends_so_that_the_server_starts_another(path, fault):
+    with subprocess.Popen([sys.executable, "-c", FAULTY, path, fault], stderr=subprocess.DEVNULL) as child:
         try:
             client = ModelClient(path, slots=1, deadline=0.2)
             wait_for(lambda: ask(client, "dog") and child.poll(), "the process to end")
@@ -149,4 +172,4 @@ def test_a_search_that_never_ends_ends_the_process(path):
 
 def test_with_no_model_process_the_answer_is_to_try_again(path):
     client = ModelClient(path, slots=1, deadline=60)
-    assert (ask(client, "dog"), client.state()) == ((UnavailableError, "restarting"), "starting")
+    assert (ask(client, "dog"), client.status()["models"]) == ((UnavailableError, "restarting"), "starting")

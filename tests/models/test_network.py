@@ -8,7 +8,7 @@ from wordweave.models.architecture import Architecture
 from wordweave.models.generators.step_models import LstmStepModel, SynchronousStepModel
 from wordweave.models.network import LanguageModel, SynchronousModel
 from wordweave.models.search.alphabet import Alphabet
-from wordweave.models.search.beam import Problem
+from wordweave.models.search.beam import Problem, beam_search
 from wordweave.models.search.constraints import Phrase
 from wordweave.models.search.outwards import Outwards, sides
 from wordweave.models.search.rules import Limits
@@ -76,7 +76,8 @@ def test_a_wide_synchronous_search_finds_every_sentence_at_its_training_probabil
     model = SynchronousModel(Architecture("plain", 1, 8, 12, 4, 0.0, shortlist=5), vocabulary_size=7).eval()
     alphabet = Alphabet(["", "", "", ".", " a", " i", " he"], lambda piece: False, loop_length=99, tokens_per_word=2)
     rules = Outwards(alphabet, Limits(2, 4), Phrase(keyword, (1,) * len(keyword)), may_open)
-    (found,) = SynchronousStepModel(model).search([Problem(rules, 10_000)])
+    stepper = SynchronousStepModel(model)
+    (found,) = beam_search(stepper, stepper.start([()]), [Problem(rules, 10_000)])
 
     def total(left, right):
         pairs = itertools.zip_longest((START, *left, END), (START, *right, END), fillvalue=-1)

@@ -60,7 +60,28 @@ def test_a_damaged_bundle_is_named_and_the_others_serve(tmp_path, name, content)
     registry = Registry(tmp_path)
     with pytest.raises(models.WordweaveError, match="broken"):
         registry.generate(Request.build("dog", generator="bf-mle@broken"))
-    assert "bf-mle" in [generator["name"] for generator in registry.describe()]
+    assert "bf-mle" in [generator["name"] for generator in registry.describe() if generator["ready"]]
+    assert not [g for g in registry.describe() if g["ready"] and g["name"].endswith("@broken")]
+    assert list(registry.damaged()) == ["broken"] * (content is not None or name != "manifest.json")
+
+
+def test_a_damaged_default_gives_way_to_the_next_until_it_is_mended(tmp_path, monkeypatch):
+    shutil.copytree(SHIPPED / "english", tmp_path / "shipped" / "english")
+    shutil.copytree(SHIPPED / "bfgan", tmp_path / "shipped" / "bfgan")
+    monkeypatch.setattr("wordweave.models.shelf.SHIPPED", tmp_path / "shipped")
+    words = tmp_path / "shipped" / "english" / "vocabulary.json"
+    sound, registry = words.read_bytes(), Registry(tmp_path / "data")
+    words.write_bytes(sound[:1000])
+    assert registry.generate(Request.build("dog")).generator == "bfgan"
+    with pytest.raises(UnavailableError, match="'english' is damaged"):
+        registry.generate(Request.build("dog park"))
+    words.write_bytes(sound)
+    assert (registry.generate(Request.build("dog")).generator, registry.damaged()) == ("bf-mle", {})
+
+
+def test_a_device_that_the_machine_lacks_is_named(tmp_path):
+    with pytest.raises(UnavailableError, match="no device 'cuda:99'"):
+        Registry(tmp_path, "cuda:99").generate(Request.build("dog"))
 
 
 def test_a_bundle_from_a_later_release_is_not_guessed_at(tmp_path):

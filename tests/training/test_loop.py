@@ -13,14 +13,14 @@ def task(dev_target=1.0, stop_after=None):
     torch.manual_seed(0)
     model, seen = torch.nn.Sequential(torch.nn.Dropout(0.2), torch.nn.Linear(8, 1)), []
 
-    def loss(batch):
+    def loss(batch, rows):
         if model.training:
             if len(seen) == stop_after:
                 raise KeyboardInterrupt
             seen.append(batch)
         return (model(torch.ones(8)) - (1.0 if model.training else dev_target)).square().sum(), 1
 
-    return Task(model, lambda epoch: [(epoch, index) for index in range(10)], [None], loss), seen
+    return Task(model, lambda epoch: [(epoch, index) for index in range(10)], [None], loss, lambda batch: 1), seen
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from wordweave.models.search.sampling import draw
 from wordweave.training.adversarial.critics import Critic
 from wordweave.training.adversarial.rewards import advantages
 from wordweave.training.adversarial.writers import Writers, Written, padded
+from wordweave.training.distributed import average_gradients
 from wordweave.training.loop import GRADIENT_CLIP
 from wordweave.training.prepared import SPLIT_WEIGHTS, Sentences
 from wordweave.training.presets import AdversarialPreset
@@ -74,5 +75,6 @@ class Game(nn.Module):
         """Only the networks behind this loss have gradients, so only they move."""
         self.optimizer.zero_grad()
         loss.backward()
+        average_gradients(self.parameters())
         nn.utils.clip_grad_value_(self.parameters(), GRADIENT_CLIP)
         self.optimizer.step()

@@ -17,6 +17,7 @@ from wordweave.training.adversarial.game import Game
 from wordweave.training.adversarial.schedule import Check, Quality, play
 from wordweave.training.adversarial.writers import Writers
 from wordweave.training.corpus import PARTS, Corpus
+from wordweave.training.distributed import by_first
 from wordweave.training.evaluation.bleu import bleu, self_bleu
 from wordweave.training.mle import BATCHERS, likelihood_task
 from wordweave.training.prepared import Sentences
@@ -41,17 +42,15 @@ def train_bfgan(start: Path, corpus: Corpus, out: Path, preset: AdversarialPrese
         writers = Writers(**bundle.networks)
         torch.manual_seed(seed)
         critic = CRITICS[preset.critic](len(bundle.lexicon.vocabulary), preset.critic_width).to(device)
-        before = _quality(writers, test, preset.samples, seed)
+        before = measure_quality(writers, test, preset.samples, seed)
         game = Game(writers, critic, train, preset)
-        log = play(game, lambda: _quality(writers, dev, preset.samples, seed), work / "checkpoint", seed)
+        log = play(game, lambda: measure_quality(writers, dev, preset.samples, seed), work / "checkpoint", seed)
 
-        bundle.save(out)
-        write_json(out / "training.json", [asdict(check) for check in log], indent=1)
-        _plot(log, out / "training.png")
+        by_first(lambda: _save(bundle, log, out))
         recipe = {"seed": seed, "device": device.type, "unit": bundle.lexicon.vocabulary.unit, **asdict(preset)}
         recipe["start"] = {"recipe": origin.recipe, "corpus": origin.corpus}
         manifest = Manifest("bfgan", origin.language, origin.architecture, recipe, summary)
-        after = _quality(Writers(**Bundle.load(out, manifest).networks).to(device), test, preset.samples, seed)
+        after = measure_quality(Writers(**Bundle.load(out, manifest).networks).to(device), test, preset.samples, seed)
         manifest.figures.update(
             iterations=next(check.iteration for check in reversed(log) if not check.collapse),
             minutes=round(log[-1].seconds / 60, 1),
@@ -59,7 +58,7 @@ def train_bfgan(start: Path, corpus: Corpus, out: Path, preset: AdversarialPrese
             test_before=asdict(before),
             test_after=asdict(after),
         )
-        manifest.write(out)
+        by_first(lambda: manifest.write(out))
     return manifest
 
 
@@ -77,22 +76,31 @@ def _starting_point(start: Path, corpus: Corpus, seed: int) -> Manifest:
 
 def _part(corpus: Corpus, part: str, bundle: Bundle, preset: AdversarialPreset, work: Path, seed: int) -> Sentences:
     path, sentences = work / f"{part}.safetensors", getattr(corpus, part)
-    if not path.exists():
+
+    def write() -> None:
         most = preset.sentences if part == "train" else HELD_OUT_PER_SAMPLE * preset.samples
         chosen = random.Random(seed).sample(sentences, min(most, len(sentences)))
         encode(chosen, corpus.language, bundle.lexicon, f"Tagging the {part} part").save(path)
+
+    by_first(lambda: None if path.exists() else write())
     return Sentences.load(path)
 
 
-def _quality(writers: Writers, held_out: Sentences, samples: int, seed: int) -> Quality:
+def measure_quality(writers: Writers, held_out: Sentences, samples: int, seed: int) -> Quality:
     perplexities = []
     for network, batcher in zip((writers.leftwards, writers.rightwards), BATCHERS["bf-mle"].values(), strict=True):
         task = likelihood_task(network, batcher, held_out, held_out, 128, "content", seed)
         perplexities.append(round(task.perplexity(task.dev), 2))
-    written = [sentence.tokens for sentence in writers.sample([()] * samples, np.random.default_rng(seed))]
+    written = by_first(lambda: [s.tokens for s in writers.sample([()] * samples, np.random.default_rng(seed))])
     return Quality(
         perplexities[0], perplexities[1], round(bleu(written, held_out.rows())[4], 4), round(self_bleu(written)[4], 4)
     )
+
+
+def _save(bundle: Bundle, log: list[Check], out: Path) -> None:
+    bundle.save(out)
+    write_json(out / "training.json", [asdict(check) for check in log], indent=1)
+    _plot(log, out / "training.png")
 
 
 def _plot(log: list[Check], path: Path) -> None:

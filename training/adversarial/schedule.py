@@ -10,6 +10,7 @@ import torch
 
 from wordweave.training.adversarial.game import Game
 from wordweave.training.checkpoint import Checkpoint
+from wordweave.training.distributed import rank
 from wordweave.training.progress import Progress, say
 
 CHECKS = 10
@@ -101,7 +102,7 @@ def _pretrain_critic(game: Game, seed: int) -> None:
 
 
 def _seeded(*keys: int) -> np.random.Generator:
-    """Every step has its own seed, so that a resumed run goes as an unbroken one would."""
-    rng = np.random.default_rng(keys)
+    """Every step has its own seed, so that a resumed run goes as an unbroken one would. So has every process."""
+    rng = np.random.default_rng([*keys, rank()] if rank() else keys)
     torch.manual_seed(int(rng.integers(2**31)))
     return rng

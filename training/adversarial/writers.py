@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from wordweave.models.generators.step_models import LstmStepModel
 from wordweave.models.network import LanguageModel
-from wordweave.models.search.beam import Problem
+from wordweave.models.search.beam import Problem, beam_search
 from wordweave.models.search.constraints import Tokens
 from wordweave.models.search.sampling import Unruled
 from wordweave.models.vocabulary import END, START, UNKNOWN
@@ -33,11 +33,18 @@ def padded(sentences: Sequence[Tokens], device: torch.device) -> Tensor:
     return torch.tensor([[START, *row, END, *[-1] * (width - len(row))] for row in sentences], device=device)
 
 
+def best_ends(network: LanguageModel, prefixes: Sequence[Tokens], beam: int) -> list[Tokens]:
+    """Each prefix, carried on by plain beam search. The end token is left off."""
+    allowed = ~np.isin(np.arange(len(network.bias)), [START, UNKNOWN])
+    problems = [Problem(Unruled(prefix, MOST_TOKENS, allowed), beam, enough=1) for prefix in prefixes]
+    model = LstmStepModel(network)
+    return [finished[0].tokens[:-1] for finished in beam_search(model, model.start(prefixes), problems)]
+
+
 class Writers(nn.Module):
     def __init__(self, backward: LanguageModel, forward: LanguageModel) -> None:
         super().__init__()
         self.leftwards, self.rightwards = backward, forward
-        self._allowed = ~np.isin(np.arange(len(forward.bias)), [START, UNKNOWN])
 
     def sample(
         self, constraints: Sequence[Tokens], rng: np.random.Generator, temperature: float = 1.0
@@ -50,14 +57,10 @@ class Writers(nn.Module):
 
     def search(self, constraints: Sequence[Tokens], beam: int) -> list[Written]:
         """Each half by beam search, which Liu et al. use in place of Monte Carlo roll-outs."""
-
-        def best(network: LanguageModel, prefixes: list[Tokens]) -> list[Tokens]:
-            problems = [Problem(Unruled(prefix, MOST_TOKENS, self._allowed), beam, enough=1) for prefix in prefixes]
-            return [finished[0].tokens[:-1] for finished in LstmStepModel(network).search(problems)]
-
         self.eval()
-        halves = best(self.leftwards, [constraint[::-1] for constraint in constraints])
-        return list(map(_parts, constraints, halves, best(self.rightwards, [half[::-1] for half in halves])))
+        halves = best_ends(self.leftwards, [constraint[::-1] for constraint in constraints], beam)
+        wholes = best_ends(self.rightwards, [half[::-1] for half in halves], beam)
+        return list(map(_parts, constraints, halves, wholes))
 
     def policy_loss(self, written: Sequence[Written], advantages: Tensor) -> Tensor:
         """Lines 7 to 9 of Algorithm 1: REINFORCE on each generator's own half, and cross-entropy on the constraint."""

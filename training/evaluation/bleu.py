@@ -16,19 +16,19 @@ SMOOTHING = 0.1  # matches that an order with none is given
 
 def bleu(samples: Sequence[Sentence], references: Sequence[Sentence]) -> dict[int, float]:
     """BLEU-2, 3 and 4, with every reference a reference for every sample."""
-    return _References(references).mean(samples, leave_out=False)
+    return References(references).mean(samples)
 
 
 def self_bleu(samples: Sequence[Sentence]) -> dict[int, float]:
     """Each sample against all the others, its own copies among them. It needs two samples."""
-    return _References(samples).mean(samples, leave_out=True)
+    return References(samples).mean(samples, leave_out=True)
 
 
 def ngrams(sentence: Sentence, order: int) -> Counter[tuple[Hashable, ...]]:
     return Counter(zip(*(sentence[start:] for start in range(order)), strict=False))
 
 
-class _References:
+class References:
     def __init__(self, references: Sequence[Sentence]) -> None:
         self._lengths = Counter(map(len, references))
         self._largest: dict[tuple[Hashable, ...], tuple[int, int]] = {}
@@ -38,7 +38,7 @@ class _References:
                     first, second = self._largest.get(ngram, (0, 0))
                     self._largest[ngram] = (count, first) if count > first else (first, max(count, second))
 
-    def mean(self, samples: Sequence[Sentence], leave_out: bool) -> dict[int, float]:
+    def mean(self, samples: Sequence[Sentence], leave_out: bool = False) -> dict[int, float]:
         scores = [self._scores(sample, leave_out) for sample in samples]
         return {
             order: math.fsum(column) / len(samples)

@@ -20,9 +20,7 @@ Case = tuple[list[str], str]  # keywords, and the sentence that they came from
 def keyword_sets(corpus: Corpus, part: str, counts: Sequence[int], each: int) -> list[Case]:
     """`each` sets for every count. The keywords are a sentence's content words, shuffled."""
     rng = random.Random(0)
-    sentences = list(getattr(corpus, part))
-    rng.shuffle(sentences)
-    stream = _chinese_words(sentences, corpus.train) if corpus.language == "zh" else _english_words(sentences)
+    stream = content_words(corpus, part, rng)
     cases = []
     for count in counts:
         found = list(islice(((words, sentence) for words, sentence in stream if len(words) >= count), each))
@@ -31,6 +29,13 @@ def keyword_sets(corpus: Corpus, part: str, counts: Sequence[int], each: int) ->
             raise InputError(f"{message} Give a larger corpus, or ask for fewer sets.", "corpus_too_small")
         cases += [(rng.sample(words, count), sentence) for words, sentence in found]
     return cases
+
+
+def content_words(corpus: Corpus, part: str, rng: random.Random) -> Iterator[Case]:
+    """The part's sentences in a random order, each with all its content words."""
+    sentences = list(getattr(corpus, part))
+    rng.shuffle(sentences)
+    return _chinese_words(sentences, corpus.train) if corpus.language == "zh" else _english_words(sentences)
 
 
 def _english_words(sentences: list[str]) -> Iterator[Case]:

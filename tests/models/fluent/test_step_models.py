@@ -14,6 +14,7 @@ from wordweave.models.fluent.cpu import CpuStepModel
 from wordweave.models.fluent.gpu import GpuStepModel
 from wordweave.models.fluent.loading import Adapted
 from wordweave.models.fluent.merged import ADAPTER_FILE, MergedWeights
+from wordweave.models.fluent.prompt import padded
 from wordweave.models.fluent.t5 import T5
 from wordweave.models.manifest import SHIPPED
 from wordweave.models.weights import save_weights
@@ -41,7 +42,7 @@ def small(tmp_path_factory):
 def compare(model, reference, prompt, steps):
     """Our log-probabilities and the reference's, along a beam that splits and is reordered at every step."""
     rng = np.random.default_rng(0)
-    state, histories, ours, theirs = model.start(prompt), [[0]], [], []
+    state, histories, ours, theirs = model.start([padded(prompt)]), [[0]], [], []
     for _ in range(steps):
         log_probabilities, state = model.step(state, [history[-1] for history in histories])
         with torch.no_grad():
@@ -82,6 +83,23 @@ def test_the_gpu_path_agrees_when_run_on_the_cpu(small, monkeypatch, half, most)
     monkeypatch.setattr("wordweave.models.fluent.gpu.has_fast_bfloat16", lambda device: half)
     folder, reference = small
     assert abs(divergence(*compare(GpuStepModel(folder, None, CPU), reference, LONG_PROMPT, steps=20))) < most
+
+
+@pytest.mark.parametrize("runtime", ["onnx", "torch"])
+def test_a_request_in_a_batch_gets_what_it_would_alone(small, tmp_path, monkeypatch, runtime):
+    """In int8 it must be the very same: one value rounded the other way would spread through the layers."""
+    monkeypatch.setattr("wordweave.models.fluent.gpu.has_fast_bfloat16", lambda device: False)
+    folder, _ = small
+    convert(folder, None, tmp_path / "graphs")
+    onnx = runtime == "onnx"
+    model = CpuStepModel(T5Config.read(folder), tmp_path / "graphs") if onnx else GpuStepModel(folder, None, CPU)
+    prompts = [padded([9, 8, 1]), padded([5, 6, 7, 8, 9, 10, 1]), padded([20, 1])]
+    together, alone = model.start(prompts), model.start(prompts[1:2])
+    for rows, own in [([0, 1, 2], slice(1, 2)), ([0, 0, 1, 1, 1, 2], slice(2, 5)), ([4, 2, 5], slice(0, 2))]:
+        tokens = [3 + row + place for place, row in enumerate(rows)]
+        expected, alone = model.step(model.reorder(alone, [r - min(rows[own]) for r in rows[own]]), tokens[own])
+        found, together = model.step(model.reorder(together, rows), tokens)
+        np.testing.assert_allclose(found[own], expected, atol=0 if onnx else 1e-4, rtol=0)
 
 
 def test_a_stored_adapter_changes_the_weights_as_it_did_in_training(small, tmp_path):
