@@ -1,4 +1,4 @@
-"""The JSON API and the health check."""
+"""The JSON API, its description and the health check."""
 
 import difflib
 import json
@@ -6,32 +6,35 @@ from importlib.metadata import version
 from typing import Any
 
 from flask import Blueprint, Flask, Response, jsonify, request
-from sqlalchemy import text
+from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 
-from wordweave.app import generation
+from wordweave.app import generation, metrics, openapi, rate_limit
 from wordweave.app.database import db
+from wordweave.app.tables import Study
 from wordweave.models.errors import InputError, UnavailableError
 from wordweave.models.request import Request
 
 blueprint = Blueprint("api", __name__)
 
-FIELDS = (
-    *("keywords", "generator", "n", "seed", "inflect", "ordered", "avoid", "language"),
-    *("min_words", "max_words", "variety"),
-)
+FIELDS = tuple(openapi.REQUEST_FIELDS)
 
 
 @blueprint.post("/api/generate")
 def generate() -> Response:
     fields = _fields()
-    return jsonify(generation.generate(Request.build(fields.pop("keywords", []), **fields)).to_dict())
+    wanted = Request.build(fields.pop("keywords", []), **fields)
+    rate_limit.charge()
+    return jsonify(metrics.counted_generate(wanted).to_dict())
 
 
 def _fields() -> dict[str, Any]:
     """The body as JSON, whatever its Content-Type says. A null field is one left out."""
+    data = request.get_data()
+    if request.content_length is None:
+        request.stream.read(1)  # a chunked body is cut at the limit, and only reading on raises the 413
     try:
-        body = json.loads(request.get_data())
+        body = json.loads(data)
     except (ValueError, RecursionError):
         body = None
     if not isinstance(body, dict):
@@ -48,18 +51,30 @@ def generators() -> Response:
     return jsonify(generation.describe())
 
 
+@blueprint.get("/openapi.json")
+def description() -> Response:
+    return jsonify(openapi.description(request.script_root))
+
+
 @blueprint.get("/healthz")
 def health() -> tuple[Response, int]:
-    """Healthy means able to take a vote. Models that are still loading are reported, but requests wait for them."""
+    """Healthy means that the database answers. Models still loading are reported, but requests wait for them."""
     try:
-        db.session.execute(text("SELECT 1"))
+        db.session.execute(select(Study.id).limit(1))
         database = "ready"
     except (SQLAlchemyError, UnavailableError):
         database = "unavailable"
     db.session.close()
     healthy = database == "ready"
-    status = "ok" if healthy else "failing"
-    answer = jsonify(status=status, database=database, models=generation.state(), version=version("wordweave"))
+    models = generation.status()
+    answer = jsonify(
+        status="ok" if healthy else "failing",
+        database=database,
+        models=models["models"],
+        device=models["device"],
+        damaged=sorted(models["damaged"]),
+        version=version("wordweave"),
+    )
     return answer, 200 if healthy else 503
 
 

@@ -12,15 +12,16 @@ from typing import Any
 
 from alembic import command
 from alembic.script import ScriptDirectory
-from flask import Flask, current_app, has_request_context
+from flask import Flask, current_app
 from flask_migrate import Migrate
 from flask_sqlalchemy import SQLAlchemy
 from flask_sqlalchemy.session import Session as FlaskSession
 from sqlalchemy import Connection, Engine, event, inspect
-from sqlalchemy.exc import DBAPIError, IntegrityError, NoSuchModuleError
+from sqlalchemy.exc import NoSuchModuleError
 from sqlalchemy.orm import Session
 
 from wordweave.app.backup import backup
+from wordweave.app.database_faults import unavailable, watch, watch_file
 from wordweave.app.database_url import connection_for
 from wordweave.app.tables import Base
 from wordweave.models.errors import InputError, UnavailableError
@@ -57,7 +58,10 @@ class Store:
         import fcntl
 
         with self._threads:
-            queue = os.open(f"{self.path}-queue", os.O_RDONLY | os.O_CREAT, 0o644)
+            try:
+                queue = os.open(f"{self.path}-queue", os.O_RDONLY | os.O_CREAT, 0o644)
+            except OSError as error:
+                raise unavailable(error) from error
             try:
                 fcntl.flock(queue, fcntl.LOCK_EX)
                 yield
@@ -72,6 +76,7 @@ def init_app(app: Flask) -> None:
         "connect_args": arguments,
         "hide_parameters": True,  # logs hold no rater's ID
         "pool_size": app.config["WORDWEAVE_THREADS"],  # opened as needed; a vote never waits for one
+        "pool_pre_ping": url.get_driver_name() not in ("pysqlite", "pg8000"),  # those two are checked more cheaply
     }
     try:
         db.init_app(app)
@@ -81,8 +86,14 @@ def init_app(app: Flask) -> None:
     app.cli.add_command(backup)
     with app.app_context():
         app.extensions["store"] = store = Store(db.engine)
+    watch(store.engine)
     if store.path:
+        watch_file(store.engine, store.path)
         event.listen(store.engine, "connect", _configure_sqlite)
+    elif store.engine.driver == "pg8000":
+        from wordweave.app import postgres
+
+        postgres.attach(store.engine)
     _stores.add(store)
 
 
@@ -94,7 +105,7 @@ def migrate() -> Engine:
             if store.path:
                 store.path.parent.mkdir(parents=True, exist_ok=True)
             _upgrade(store)
-        except (DBAPIError, OSError) as error:
+        except OSError as error:
             raise unavailable(error) from error
         store.migrated = True
     return store.engine
@@ -117,22 +128,9 @@ def writing() -> Iterator[Session]:
                 session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
             session.commit()
-        except BaseException as error:
+        except BaseException:
             session.rollback()
-            if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError):
-                raise unavailable(error) from error
             raise
-
-
-def unavailable(error: Exception) -> UnavailableError:
-    """The driver's complaint as one sentence. It may name hosts and paths, so a page only logs it."""
-    cause = getattr(error, "orig", error)
-    detail = cause.args[0].get("M") if cause.args and isinstance(cause.args[0], dict) else cause
-    message = f"The database cannot be used: {detail}"
-    if has_request_context():
-        current_app.logger.error(message)
-        message = "The database did not answer, so this may not have been saved. Please try again in a moment."
-    return UnavailableError(message, "database_unavailable")
 
 
 def _upgrade(store: Store) -> None:

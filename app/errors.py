@@ -1,6 +1,9 @@
 """Turns every failure into one clear answer: JSON under /api, and a page everywhere else."""
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+import errno
+import os
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from wordweave.models.errors import UnavailableError, WordweaveError
@@ -11,19 +14,41 @@ _PLAIN_WORDS = {
     404: "There is nothing at this address.",
     500: "Something went wrong on our side. Please try again.",
 }
-_HEADINGS = {404: "Not found", 413: "That is too large", 500: "Something went wrong", 503: "Not available just now"}
+_HEADINGS = {
+    404: "Not found",
+    413: "That is too large",
+    429: "One moment, please",
+    500: "Something went wrong",
+    503: "Not available just now",
+}
+_CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS}
+_RESENDABLE = {"rater.start", "rater.rate", "live.vote"}  # each counts a repeated form once
+
+
+class RateLimitError(WordweaveError):
+    default_code = "rate_limited"
+
+    def __init__(self, seconds: int) -> None:
+        wait = f"{seconds} second{'s' * (seconds > 1)}"
+        super().__init__(f"Your network has asked for a lot of sentences just now. Please try again in {wait}.")
+        self.seconds = seconds
 
 
 def status_of(error: WordweaveError) -> tuple[int, dict[str, str]]:
     """The HTTP status and headers that go with an expected failure."""
-    return (503, {"Retry-After": str(RETRY_SECONDS)}) if isinstance(error, UnavailableError) else (400, {})
+    if isinstance(error, RateLimitError):
+        return 429, {"Retry-After": str(error.seconds)}
+    return (503 if isinstance(error, UnavailableError) else 400), {}
 
 
 def _answer(code: str, message: str, status: int, headers: dict[str, str]) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(error={"code": code, "message": message}), status, headers)
-    page = render_template("error.html", heading=_HEADINGS.get(status, "That did not work"), message=message)
-    return make_response(page, status, headers)
+    resend = request.form if status == 503 and request.endpoint in _RESENDABLE else None
+    heading = _HEADINGS.get(status, "That did not work")
+    return make_response(
+        render_template("error.html", heading=heading, message=message, resend=resend), status, headers
+    )
 
 
 def _expected(error: WordweaveError) -> Response:
@@ -42,6 +67,21 @@ def _http(error: HTTPException) -> Response:
     return _answer("too_large" if status == 413 else error.name.lower().replace(" ", "_"), message, status, headers)
 
 
+def _disk(error: OSError) -> Response:
+    if error.errno not in _CANNOT_WRITE:
+        raise error
+    current_app.logger.error("The disk cannot be written: %s", os.strerror(error.errno))
+    return _answer("disk_full", "The server's disk is full or read-only, so this could not be done.", 503, {})
+
+
+def _say_when_to_retry(response: Response) -> Response:
+    if response.status_code == 503:
+        response.headers.setdefault("Retry-After", str(RETRY_SECONDS))
+    return response
+
+
 def init_app(app: Flask) -> None:
     app.register_error_handler(WordweaveError, _expected)
     app.register_error_handler(HTTPException, _http)
+    app.register_error_handler(OSError, _disk)
+    app.after_request(_say_when_to_retry)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from flask import Config, Flask
+from flask import Config, Flask, request
 
+from wordweave.app.logs import keep_private
 from wordweave.app.private_files import write_private
 from wordweave.app.settings import read_settings
 from wordweave.models.errors import InputError, UnavailableError
@@ -39,6 +40,10 @@ def _stored_secret(data_dir: Path) -> str:
 class _Application(Flask):
     config_class = _Config
 
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask would log the path, which may hold a rater's key."""
+        self.logger.error("Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info)
+
 
 def create_app(settings: Mapping[str, object] | None = None) -> Flask:
     """Build the application from the environment. `settings` overrides it, under the same names."""
@@ -51,7 +56,21 @@ def create_app(settings: Mapping[str, object] | None = None) -> Flask:
 
 def _build(values: dict[str, Any]) -> Flask:
     # Imported here so that the model process, which lives in this package, loads no database library.
-    from wordweave.app import api, cli, database, demo, errors, generation, login, results, security, studies
+    from wordweave.app import (
+        api,
+        cli,
+        database,
+        demo,
+        errors,
+        generation,
+        login,
+        metrics,
+        proxies,
+        rate_limit,
+        results,
+        security,
+        studies,
+    )
 
     app = _Application(
         "wordweave.app",
@@ -62,7 +81,10 @@ def _build(values: dict[str, Any]) -> Flask:
     app.config.update(values)
     del app.config["SECRET_KEY"]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.logger.addFilter(keep_private)
 
-    for part in (cli, errors, security, login, database, generation, api, demo, studies, results):
+    for part in (cli, errors, proxies, security, login, database, generation, rate_limit):
+        part.init_app(app)
+    for part in (api, demo, studies, results, metrics):  # metrics lists the routes, so it comes last
         part.init_app(app)
     return app

@@ -1,10 +1,9 @@
-"""What holds for every request: the response headers, the size limit, the cookie's flags and trust in proxies."""
+"""What holds for every request: the response headers, the size limit and the cookie's flags."""
 
 from datetime import timedelta
 
 from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
-from werkzeug.middleware.proxy_fix import ProxyFix
 
 MAX_BODY_BYTES = 64 * 1024  # logging in lifts it to the upload limit
 LOGIN_LIFETIME = timedelta(hours=12)
@@ -23,6 +22,9 @@ class _Sessions(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
 
 def _add_headers(response: Response) -> Response:
     for name, value in HEADERS.items():
@@ -39,5 +41,3 @@ def init_app(app: Flask) -> None:
     )
     app.session_interface = _Sessions()
     app.after_request(_add_headers)
-    if hops := app.config["WORDWEAVE_PROXIES"]:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=0)  # type: ignore[method-assign]

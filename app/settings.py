@@ -65,6 +65,7 @@ SETTINGS = (
     Setting("WORDWEAVE_THREADS", "24", _whole(2, 256), "Threads in a web worker. A third never wait for a model."),
     Setting("WORDWEAVE_QUEUE", "32", _whole(1, 10_000), "Requests that may wait for a model. More get a 503."),
     Setting("WORDWEAVE_DEADLINE", "30", _whole(1, 3600), "Seconds that a request may wait for its sentences."),
+    Setting("WORDWEAVE_RATE", "1000", _whole(0, 10**6), "Requests to the models a minute from one address. 0 is off."),
     Setting("WORDWEAVE_PROXIES", "0", _whole(0, 10), "Reverse proxies in front, whose X-Forwarded headers count."),
     Setting("WORDWEAVE_FLUENT_SOURCE", "", _folder, "A local folder that stands in for the model hub in a pull."),
     Setting(

@@ -204,3 +204,12 @@ class ImportedVote(Base):
     seconds: Mapped[float | None]
     created_at: Mapped[float | None]
     exclusion: Mapped[str | None]  # why its rater is excluded
+
+
+class SharedValue(Base):
+    """A secret that every server on this database must have. Only PostgreSQL holds any."""
+
+    __tablename__ = "shared_value"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

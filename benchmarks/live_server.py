@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
+from prometheus_client.parser import text_string_to_metric_families
 
 from wordweave.models.fluent.base import fluent_folder
 
@@ -43,6 +44,15 @@ def clean_environment(settings: Mapping[str, object]) -> dict[str, str]:
     """This process's environment, with no Wordweave settings but the given ones."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith("WORDWEAVE_") and k != "DATABASE_URL"}
     return kept | {name: str(value) for name, value in settings.items()}
+
+
+def samples(metrics: str) -> dict[tuple[str, ...], float]:
+    """Each value under its name, less the prefix, and then its labels' values in the order of their names."""
+    return {
+        (sample.name.removeprefix("wordweave_"), *(value for _, value in sorted(sample.labels.items()))): sample.value
+        for family in text_string_to_metric_families(metrics)
+        for sample in family.samples
+    }
 
 
 @dataclass
@@ -74,6 +84,10 @@ class Server:
             with error:
                 return error.code, json.load(error)
 
+    def metrics(self) -> dict[tuple[str, ...], float]:
+        with _opener.open(f"{self.url}/metrics", timeout=180) as response:
+            return samples(response.read().decode())
+
     def wait_for_models(self) -> None:
         wait_for(lambda: self.call("/healthz")[1]["models"] == "ready", "the models")
 
@@ -81,6 +95,10 @@ class Server:
         """The master and everything that it started."""
         master = psutil.Process(self.process.pid)
         return [master, *master.children(recursive=True)]
+
+    def memory(self) -> float:
+        """The whole server's PSS in MB, which counts a shared page once. Linux only."""
+        return sum(process.memory_full_info().pss for process in self.family()) / 1e6
 
     def workers(self) -> list[psutil.Process]:
         master, *children = self.family()

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.live_server import CHROMIUM, serving, wait_for
-from wordweave.app import create_app
+from wordweave.app import create_app, generation
 from wordweave.app.login.password import set_password
 from wordweave.app.settings import SETTINGS
 from wordweave.app.studies.sample import sample_study_name
+from wordweave.models.request import Result, Sentence
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -56,6 +57,32 @@ def app(make_app):
 @pytest.fixture
 def client(app):
     return app.test_client()
+
+
+class _Parrot:
+    """Answers at once with the keywords and its own name, or raises `error`."""
+
+    error = None
+
+    def generate(self, request):
+        if self.error:
+            raise self.error
+        name = request.generator or "bf-mle"
+        text = f"{' '.join(request.keywords)}, says {name}."
+        spans = [(text.index(keyword), text.index(keyword) + len(keyword)) for keyword in request.keywords]
+        return Result(request.keywords, name, request.seed, [Sentence(text, spans, -1.0)])
+
+    def status(self):
+        return {"models": "ready", "device": "cpu", "waiting": 3, "running": 2, "damaged": {"mine": "It is cut short."}}
+
+
+@pytest.fixture
+def parrot(monkeypatch):
+    """Stands in for the models, in tests of what surrounds them."""
+    stand_in = _Parrot()
+    monkeypatch.setattr(generation, "generate", stand_in.generate)
+    monkeypatch.setattr(generation, "status", stand_in.status)
+    return stand_in
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 import click
 from flask.cli import ScriptInfo, pass_script_info
 
-from wordweave.app import database
+from wordweave.app import database, shared_values
 from wordweave.app.login.password import ensure_password
+from wordweave.app.logs import log_to_stderr
 from wordweave.app.serving import master
-from wordweave.app.serving.children import log_to_stderr
 from wordweave.models.fluent.pull import pull_status
 
 
@@ -25,10 +25,13 @@ def serve(info: ScriptInfo, host: str, port: int, workers: int, pull: bool) -> N
     with app.app_context():
         assert app.secret_key  # made now, so that a folder that cannot be written stops the start
         database.migrate()
+        if shared_values.in_use() and not app.config["WORDWEAVE_SECRET_KEY"]:
+            app.secret_key = shared_values.offer("secret_key", app.config["SECRET_KEY"])
+        password = ensure_password(data_dir)
 
     address = f"http://{f'[{host}]' if ':' in host else host}:{web_socket.getsockname()[1]}/"
     lines = [f"Wordweave is at {address}", f"Studies are at {address}admin"]
-    if password := ensure_password(data_dir):
+    if password:
         lines.append(f"The admin password is {password} (shown only now; `wordweave admin-password` sets another).")
     status = pull_status(data_dir)
     size = f"about {status.total_bytes / 1e9:.1f} GB"

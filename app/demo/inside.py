@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wordweave.app import generation
+from wordweave.app import generation, metrics
 from wordweave.models.errors import WordweaveError
 from wordweave.models.request import Request, Result, Sentence, Stroke
 
@@ -22,18 +22,21 @@ class Entry:
     problem: str | None = None
 
 
-def side_by_side(request: Request) -> Iterator[Entry]:
-    """One request for each ready generator in the keywords' language, so that visitors' requests get their turns."""
+def contenders(request: Request) -> list[dict[str, Any]]:
+    """The ready generators in the keywords' language."""
+    return [one for one in generation.describe() if one["ready"] and one["language"] == request.likely_language]
+
+
+def side_by_side(request: Request, generators: list[dict[str, Any]]) -> Iterator[Entry]:
+    """One request for each generator, so that other visitors' requests get their turns."""
     overloaded = None
-    for generator in generation.describe():
-        if not generator["ready"] or generator["language"] != request.likely_language:
-            continue
+    for generator in generators:
         if problem := overloaded or _objection(generator["supports"], request):
             yield Entry(generator, problem=problem)
             continue
         started = time.perf_counter()
         try:
-            result = generation.generate(replace(request, generator=generator["name"], n=1))
+            result = metrics.counted_generate(replace(request, generator=generator["name"], n=1))
             entry = Entry(generator, result, time.perf_counter() - started)
         except WordweaveError as error:
             entry = Entry(generator, problem=error.message)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, stream_template
+from flask import Blueprint, Flask, Response, abort, current_app, redirect, render_template, request, stream_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
-from wordweave.app import generation
+from wordweave.app import database_faults, generation, metrics, rate_limit
 from wordweave.app.database import db
 from wordweave.app.demo.form import MAX_LIST_WORDS, Form
-from wordweave.app.demo.inside import Story, side_by_side
+from wordweave.app.demo.inside import Story, contenders, side_by_side
 from wordweave.app.demo.sentences import keywords_like, pieces
 from wordweave.app.errors import status_of
 from wordweave.app.studies.sample import sample_study_name
@@ -51,6 +51,7 @@ def index() -> ResponseReturnValue:
         if request.method == "POST":  # the address then repeats the result, and so do Back and Reload
             return redirect(form.link(seed=seed) + "#output", 303)
         if form.is_list:
+            rate_limit.charge(len(form.words))
             return stream_template("demo/index.html", **_page(form), rows=_rows(form, seed), seed=seed)
         result = _sentences(form, seed)
     except WordweaveError as error:
@@ -78,16 +79,21 @@ def every_generator() -> ResponseReturnValue:
     form = replace(Form.read(request.args), mode="together")
     try:
         wanted = form.request(form.keywords, seed=form.check())
+        generators = contenders(wanted)
+        rate_limit.charge(len(generators))
     except WordweaveError as error:
         return render_template("demo/index.html", **_page(form), problem=error), *status_of(error)
-    return stream_template("demo/all.html", form=form, keywords=wanted.keywords, entries=side_by_side(wanted))
+    return stream_template(
+        "demo/all.html", form=form, keywords=wanted.keywords, entries=side_by_side(wanted, generators)
+    )
 
 
 def _sentences(form: Form, seed: int, explain: bool = False) -> Result:
     wanted = form.request(form.keywords, seed=seed, explain=explain)
+    rate_limit.charge()
     if not form.besides:
-        return generation.generate(wanted)
-    result = generation.generate(replace(wanted, n=min(wanted.n + 1, MAX_SENTENCES)))
+        return metrics.counted_generate(wanted)
+    result = metrics.counted_generate(replace(wanted, n=min(wanted.n + 1, MAX_SENTENCES)))
     others = [sentence for sentence in result.sentences if sentence.text != form.besides]
     return replace(result, sentences=others[: wanted.n] or result.sentences)
 
@@ -101,7 +107,7 @@ def _rows(form: Form, seed: int) -> Iterator[Row]:
             continue
         try:
             # A seed of its own for each word, or the sentences would tend to share one pattern.
-            row = Row(word, generation.generate(form.request([word], n=1, seed=seed ^ position)))
+            row = Row(word, metrics.counted_generate(form.request([word], n=1, seed=seed ^ position)))
         except WordweaveError as error:
             row = Row(word, problem=error.message)
             if error.code in {"busy", "deadline"}:
@@ -129,6 +135,8 @@ def _download() -> PullStatus | None:
 
 
 def _sample_study() -> str | None:
+    if database_faults.failed_lately():
+        return None
     try:
         return sample_study_name()
     except (SQLAlchemyError, UnavailableError):  # sentences need no database
@@ -140,6 +148,13 @@ def _sample_study() -> str | None:
 def _page(form: Form) -> dict[str, Any]:
     generators = {generator["name"]: generator for generator in generation.describe()}  # a name may serve two languages
     return {"form": form, "generators": generators, "sample_study": _sample_study(), "download": _download()}
+
+
+@blueprint.after_request
+def _rows_as_they_come(response: Response) -> Response:
+    if response.is_streamed:
+        response.headers["X-Accel-Buffering"] = "no"  # or nginx would hold them back
+    return response
 
 
 @blueprint.context_processor

@@ -1,7 +1,6 @@
 """Limits login attempts by address. The count lives in a locked file, so all workers share it and it outlives them."""
 
 import contextlib
-import ipaddress
 import json
 import math
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from wordweave.app.private_files import write_private
+from wordweave.app.proxies import network
 
 FILE = "login_attempts.json"
 FORMAT = 1
@@ -24,7 +24,7 @@ def take_attempt(data_dir: Path, address: str) -> int:
     The attempt is counted before its password is checked, so that guesses sent at once cannot share one place.
     """
     with _recent_attempts(data_dir) as attempts:
-        times = attempts.setdefault(_network(address), [])
+        times = attempts.setdefault(network(address), [])
         if len(times) >= ATTEMPTS:
             return max(1, math.ceil(times[0] + WINDOW_SECONDS - time.time()))
         times.append(time.time())
@@ -37,16 +37,7 @@ def forgive(data_dir: Path, address: str | None = None) -> None:
         if address is None:
             attempts.clear()
         else:
-            attempts.pop(_network(address), None)
-
-
-def _network(address: str) -> str:
-    """One IPv6 customer holds a whole /64, so that counts as one address."""
-    try:
-        parsed = ipaddress.IPv6Address(address)
-    except ValueError:
-        return address
-    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+            attempts.pop(network(address), None)
 
 
 @contextlib.contextmanager

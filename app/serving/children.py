@@ -1,6 +1,5 @@
 """The processes that the server starts beside its web workers, seen from both sides."""
 
-import logging
 import os
 import signal
 import subprocess
@@ -9,10 +8,10 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from wordweave.app.logs import log_to_stderr
+
 STEADY_SECONDS = 60  # a child that lived this long is restarted without a pause
 LONGEST_PAUSE = 30
-
-log = logging.getLogger("wordweave")
 
 
 class Child:
@@ -58,8 +57,3 @@ def become_child(parent: int, niceness: int, when_orphaned: Callable[[], None] =
     os.nice(niceness)
     log_to_stderr()
     threading.Thread(target=watch, daemon=True).start()
-
-
-def log_to_stderr() -> None:
-    logging.basicConfig(format="%(message)s")
-    log.setLevel(logging.INFO)

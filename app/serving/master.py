@@ -15,7 +15,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from wordweave.app import generation
+from wordweave.app import generation, shared_memory
 from wordweave.app.serving.children import Child
 from wordweave.app.serving.model_client import ModelClient
 from wordweave.app.studies.sample import ensure_sample_study
@@ -67,6 +67,7 @@ def run(app: Flask, web_socket: socket.socket, workers: int, pull: bool) -> None
             "when_ready": start_children,
             "post_worker_init": _after_first_worker_starts,
         }
+        shared_memory.prepare_to_fork(app)
         gc.freeze()  # or the collector would touch, and so copy, the pages that the workers share
         _Master(_Gunicorn(app, options), model_process=children[0]).run()
     finally:
@@ -115,9 +116,10 @@ def _after_first_worker_starts(worker: Any) -> None:
 
 def _make_sample_study(app: Flask) -> None:
     with app.app_context():
-        while generation.state() != "ready":
+        while generation.status()["models"] != "ready":
             time.sleep(0.5)
         try:
             ensure_sample_study()
         except WordweaveError as error:
-            log.warning("The sample study could not be made. %s", error.message)
+            if error.code != "name_taken":  # another server on this database was quicker
+                log.warning("The sample study could not be made. %s", error.message)

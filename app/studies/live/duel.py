@@ -13,7 +13,7 @@ from flask import current_app
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from wordweave.app import generation
+from wordweave.app import generation, metrics, rate_limit
 from wordweave.app.database import db, writing
 from wordweave.app.studies.catalogue import LIVE_STUDY, find_study
 from wordweave.app.studies.making.material import Entry
@@ -82,12 +82,13 @@ def draw_duel(typed: str, visitor: str) -> Duel:
     ]
     if len(able) < 2:
         raise InputError("We do not have two generators that can take these keywords. Try fewer, or other words.")
+    rate_limit.charge(2)
     sentences: dict[str, str] = {}
     for name in (random.sample(able, len(able)) * 2)[:MOST_TRIES]:
         if name in sentences:
             continue
         try:
-            text = generation.generate(Request.build(keywords, generator=name)).sentences[0].text
+            text = metrics.counted_generate(Request.build(keywords, generator=name)).sentences[0].text
         except InputError:
             continue
         if text not in sentences.values():
@@ -104,9 +105,12 @@ def record_vote(duel: Duel, choice: str) -> str:
     standing = select(Vote.choice).join(Pair).where(Pair.ticket == duel.ticket)
     for _ in range(2):
         if stored := db.session.scalar(standing):
+            metrics.count_vote("repeat")
             return stored
         with suppress(IntegrityError):  # another request made the study, the visitor or this very vote first
             _store(duel, choice)
+            metrics.count_vote("saved")
+            return choice
     return db.session.scalars(standing).one()
 
 

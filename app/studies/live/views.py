@@ -6,11 +6,12 @@ from flask import Blueprint, abort, make_response, render_template, request, url
 from flask.typing import ResponseReturnValue
 
 from wordweave.app import generation
+from wordweave.app.errors import status_of
 from wordweave.app.studies.live.duel import PROTOCOL, Duel, draw_duel, is_on, record_vote
 from wordweave.app.studies.voting.screens import Cards, marked
 from wordweave.app.studies.voting.views import KEY, never_cached, remember
 from wordweave.app.tables import new_key
-from wordweave.models.errors import InputError
+from wordweave.models.errors import WordweaveError
 
 COOKIE = "visitor"
 
@@ -32,8 +33,8 @@ def compare() -> ResponseReturnValue:
     visitor = request.cookies.get(COOKIE, "")
     try:
         duel = draw_duel(typed, visitor if KEY.fullmatch(visitor) else new_key())
-    except InputError as error:
-        return _page(typed, problem=error.message), 400
+    except WordweaveError as error:
+        return _page(typed, problem=error.message), *status_of(error)
     return _page(typed, cards=_cards(duel), form={"action": url_for("live.vote"), "fields": {"token": duel.seal()}})
 
 

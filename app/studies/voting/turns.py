@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from wordweave.app import metrics
 from wordweave.app.database import writing
 from wordweave.app.studies.voting import places
 from wordweave.app.studies.voting.plan import Plan
@@ -50,7 +51,7 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
     refused = None
     thorough = False  # a quick look found no place, and lapsed leases have been released since
     while True:
-        screen = None
+        screen = outcome = None
         with writing() as session:
             connection = session.connection()
             seat = Seat.lock(connection, key)
@@ -60,10 +61,14 @@ def take_turn(name: str, key: str, answer: Answer | None = None) -> Turn | None:
                 _retake(connection, seat)
             else:
                 if answer:
+                    practising = seat.kind == "practice"
                     refused = _record(connection, seat, answer)
+                    outcome = refused or (None if practising else "saved")
                     answer = None
                 screen = _next_screen(connection, seat, thorough)
             seat.save(connection)
+        if outcome:
+            metrics.count_vote(outcome)
         if screen:
             return Turn(seat.plan, seat.step, screen, refused)
         if seat.pair_id is None and not thorough:

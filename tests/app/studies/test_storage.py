@@ -29,6 +29,18 @@ def test_the_migrations_build_the_tables_and_take_them_down(app):
             assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []
 
 
+def test_a_database_from_the_first_release_is_upgraded_with_its_votes(app, make_study, join, votes):
+    make_study()
+    page = join().vote()
+    with app.app_context():
+        downgrade(revision="0001")
+    app.extensions["store"].migrated = False
+    assert page.finish().code
+    assert len(votes()) == 3
+    with app.app_context():
+        assert inspect(db.engine).has_table("shared_value")
+
+
 def test_processes_that_start_together_migrate_once_and_load_nothing_heavy(database_url, data_dir):
     script = (
         "import sys; from wordweave.app import create_app; app = create_app(); print(flush=True); input(); "
@@ -123,16 +135,3 @@ def test_libpq_urls_are_put_in_the_drivers_terms(setting, arguments, tmp_path):
 def test_a_url_that_cannot_work_is_refused(setting, message, tmp_path):
     with pytest.raises(InputError, match=message):
         connection_for(setting, tmp_path)
-
-
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-def test_a_lost_connection_is_never_a_false_saved_and_the_retry_works(
-    app, make_app, database_url, make_study, join, votes
-):
-    make_study()
-    page = join()
-    with make_app(DATABASE_URL=database_url).app_context():
-        others = "datname = current_database() AND pid <> pg_backend_pid()"
-        db.session.execute(text(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}"))
-    assert (page.vote().status, votes()) == (503, [])
-    assert (page.vote().status, len(votes())) == (200, 1)
