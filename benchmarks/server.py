@@ -9,13 +9,17 @@ and RSS once in each process that maps it. Linux only.
 import argparse
 import statistics
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 from live_server import Server, scratch_data, serving
 
 from wordweave.models.fluent.pull import base_is_ready
 
-KEYWORDS = [["garden"], ["dog", "beach"], ["teacher", "explain", "story"], ["rain", "window", "coffee", "morning"]]
+KEYWORDS = {
+    "en": [["garden"], ["dog", "beach"], ["teacher", "explain", "story"], ["rain", "window", "coffee", "morning"]],
+    "zh": [["朋友"], ["今天", "天气"]],
+}
 
 
 def answer(server: Server, keywords: list[str], generator: str | None = None) -> str:
@@ -30,16 +34,19 @@ def time_start(data_dir: Path, workers: int) -> tuple[float, float, str]:
     start = time.perf_counter()
     with serving(data_dir, "--workers", str(workers)) as server:
         listening = time.perf_counter() - start
-        generator = answer(server, KEYWORDS[1])
+        generator = answer(server, KEYWORDS["en"][1])
         return listening, time.perf_counter() - start, generator
 
 
-def print_memory(server: Server, requests: int) -> None:
+def use_every_generator(server: Server, requests: int, languages: Collection[str]) -> None:
     for generator in server.call("/api/generators")[1]:
-        if generator["ready"] and generator["language"] == "en":
+        if generator["ready"] and generator["language"] in languages:
+            sets = KEYWORDS[generator["language"]]
             for i in range(requests):
-                keywords = KEYWORDS[i % len(KEYWORDS)][: generator["supports"]["max_keywords"]]
-                answer(server, keywords, generator["name"])
+                answer(server, sets[i % len(sets)][: generator["supports"]["max_keywords"]], generator["name"])
+
+
+def print_memory(server: Server) -> None:
     family = server.family()
     groups = {"master": family[:1], "web workers": server.workers(), "model process": [server.model_process()]}
     for name, processes in (groups | {"whole server": family}).items():
@@ -51,7 +58,8 @@ def print_memory(server: Server, requests: int) -> None:
 def measure(title: str, data_dir: Path, options: argparse.Namespace) -> None:
     print(f"{title}, {options.workers} workers")
     with serving(data_dir, "--workers", str(options.workers)) as server:  # this start also warms the disk cache
-        print_memory(server, options.requests)
+        use_every_generator(server, options.requests, ["en"])
+        print_memory(server)
     listening, writing, generators = zip(
         *(time_start(data_dir, options.workers) for _ in range(options.starts)), strict=True
     )

@@ -1,4 +1,4 @@
-"""What both study benchmarks need: the databases, a made-up study, and a simulated rater on real HTTP."""
+"""What the study benchmarks need: the databases, a made-up study, and a simulated rater on real HTTP."""
 
 import argparse
 import asyncio
@@ -54,20 +54,21 @@ class Connection:
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
         self.retries = 0
 
-    async def request(self, path: str, form: dict[str, str] | None = None) -> tuple[int, str]:
+    async def request(self, path: str, form: dict[str, str] | str | None = None) -> tuple[int, str]:
         """The status, and the page or a redirect's target. Like the page's script, it retries until it is answered."""
         for _ in range(300):
             with contextlib.suppress(OSError, asyncio.IncompleteReadError):
-                return await self._once(path, form)
+                return await self.once(path, form)
             self.close()
             self.retries += 1
             await asyncio.sleep(0.1)
         raise TimeoutError(f"No answer from {path}.")
 
-    async def _once(self, path: str, form: dict[str, str] | None) -> tuple[int, str]:
+    async def once(self, path: str, form: dict[str, str] | str | None) -> tuple[int, str]:
+        """A string is sent as it is."""
         self.streams = self.streams or await asyncio.open_connection(self.address.hostname, self.address.port)
         reader, writer = self.streams
-        body = urlencode(form or {})
+        body = form if isinstance(form, str) else urlencode(form or {})
         writer.write(
             f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\nHost: {self.address.netloc}\r\n"
             f"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
