@@ -19,6 +19,7 @@ COMMANDS = {
     "generate": "wordweave.app.commands.generate:generate",
     "generators": "wordweave.app.commands.generate:generators",
     "pull": "wordweave.app.commands.pull:pull",
+    "reproduce": "wordweave.app.commands.reproduce:reproduce",
     "serve": "wordweave.app.commands.serve:serve",
     "train": "wordweave.app.commands.train:train",
 }

@@ -31,6 +31,13 @@ def best_device() -> "torch.device":
     return torch.device(_present(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if wanted == "cuda" else wanted))
 
 
+def mixed_precision(device: "torch.device", enabled: bool = True) -> "torch.autocast":
+    """For a training step's forward pass. bfloat16 has float32's range, so the loss needs no scaling."""
+    import torch
+
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_fast_bfloat16(device))
+
+
 def has_fast_bfloat16(device: "torch.device") -> bool:
     """Whether the hardware multiplies bfloat16 natively. Emulated, it is slower than float32."""
     import torch

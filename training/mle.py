@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from wordweave.models.bundle import Bundle, Lexicon, network_classes
-from wordweave.models.devices import best_device, has_fast_bfloat16
+from wordweave.models.devices import best_device, mixed_precision
 from wordweave.models.errors import InputError
 from wordweave.models.manifest import Manifest
 from wordweave.models.network import LanguageModel
@@ -95,7 +95,7 @@ def likelihood_task(
 ) -> Task[np.ndarray]:
     def loss(whole: np.ndarray, rows: slice) -> tuple[Tensor, int]:
         batch, device = whole[rows], network.bias.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=network.training and has_fast_bfloat16(device)):
+        with mixed_precision(device, enabled=network.training):
             return -network(torch.from_numpy(batch).to(device, torch.long)).sum(), int((batch[:, 1:] >= 0).sum())
 
     def epoch(number: int) -> list[np.ndarray]:

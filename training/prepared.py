@@ -34,6 +34,10 @@ class Sentences:
     def load(cls, path: Path) -> "Sentences":
         return cls(**load_file(path))
 
+    def first(self, count: int) -> "Sentences":
+        ends = self.ends[:count]
+        return Sentences(self.tokens[: ends[-1]], self.roles[: ends[-1]], ends)
+
     def rows(self) -> list[tuple[int, ...]]:
         return [tuple(row.tolist()) for row in np.split(self.tokens, self.ends[:-1])]
 

@@ -68,6 +68,7 @@ class AdversarialPreset:
     samples: int  # for each measure of BLEU and Self-BLEU
     reward: Reward = "rescale"
     critic: Critic = "classifier"
+    baseline: float | None = None  # b, taken from every reward; None is the batch's mean reward
 
 
 LANGUAGE_MODEL_PRESETS = {

@@ -15,11 +15,12 @@ class Progress:
         self._terminal = sys.stderr.isatty()
 
     def __enter__(self) -> Self:
-        say(f"{self._label}: {f'resuming at {self._first:.0%}' if self._first else 'starting'}")
+        if self._first < 1:
+            say(f"{self._label}: {f'resuming at {self._first:.0%}' if self._first else 'starting'}")
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._terminal:
+        if self._terminal and self._first < 1:
             say("")
 
     def update(self, done: float, detail: str = "") -> None:

@@ -47,14 +47,14 @@ class Game(nn.Module):
         written = self.writers.search([sentence.constraint for sentence in real], self.preset.beam)
         with torch.no_grad():
             logits = self.critic.eval().logits(self._rows([w.tokens for w in written]), self._people(rng))
-        self._update(self.writers.policy_loss(written, advantages(self.preset.reward, logits)))
-        self._update(self.writers.teacher_loss(real))
+        self.update(self.writers.policy_loss(written, advantages(self.preset.reward, logits, self.preset.baseline)))
+        self.update(self.writers.teacher_loss(real))
         return written, float(logits.sigmoid().mean())
 
     def critic_step(self, length: int, rng: np.random.Generator, searched: Sequence[Written] = ()) -> float:
         """Lines 12 and 13. `searched` spares a beam search where the generators have just made one."""
         loss = self.critic.train().loss(self._rows(self.negatives(length, rng, searched)), self._people(rng))
-        self._update(loss)
+        self.update(loss)
         return loss.item()
 
     def negatives(self, length: int, rng: np.random.Generator, searched: Sequence[Written] = ()) -> list[Tokens]:
@@ -71,7 +71,7 @@ class Game(nn.Module):
     def _rows(self, sentences: Sequence[Tokens]) -> Tensor:
         return padded(sentences, self.device)
 
-    def _update(self, loss: Tensor) -> None:
+    def update(self, loss: Tensor) -> None:
         """Only the networks behind this loss have gradients, so only they move."""
         self.optimizer.zero_grad()
         loss.backward()

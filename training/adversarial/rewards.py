@@ -26,7 +26,7 @@ def mali(logits: Tensor) -> Tensor:
 REWARDS: dict[str, Callable[[Tensor], Tensor]] = {"plain": plain, "rescale": rescale, "mali": mali}
 
 
-def advantages(reward: str, logits: Tensor) -> Tensor:
-    """The baseline is the batch's mean reward, which for Mali is the usual 1 / B."""
+def advantages(reward: str, logits: Tensor, baseline: float | None = None) -> Tensor:
+    """By default the baseline is the batch's mean reward, which for Mali is the usual 1 / B."""
     rewards = REWARDS[reward](logits)
-    return rewards - rewards.mean()
+    return rewards - (rewards.mean() if baseline is None else baseline)

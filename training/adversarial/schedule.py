@@ -49,7 +49,9 @@ class Check:
     collapse: str | None = None
 
 
-def play(game: Game, measure: Callable[[], Quality], checkpoint_path: Path, seed: int) -> list[Check]:
+def play(
+    game: Game, measure: Callable[[], Quality], checkpoint_path: Path, seed: int, label: str = "Adversarial training"
+) -> list[Check]:
     """Train to the end or to a collapse, and leave the weights of the last sound check in the generators."""
     preset, checkpoint = game.preset, Checkpoint(checkpoint_path, game)
     log = [
@@ -64,9 +66,10 @@ def play(game: Game, measure: Callable[[], Quality], checkpoint_path: Path, seed
 
     if not log:
         started = time.monotonic()
-        _pretrain_critic(game, seed)
+        if preset.critic_pretraining:
+            pretrain_critic(game, seed)
         record(Check(0, time.monotonic() - started, None, None, measure()))
-    with Progress("Adversarial training", log[-1].iteration / preset.iterations) as progress:
+    with Progress(label, log[-1].iteration / preset.iterations) as progress:
         rewards, started = [], time.monotonic() - log[-1].seconds
         for iteration in range(log[-1].iteration, preset.iterations):
             if log[-1].collapse:
@@ -93,7 +96,7 @@ def play(game: Game, measure: Callable[[], Quality], checkpoint_path: Path, seed
     return log
 
 
-def _pretrain_critic(game: Game, seed: int) -> None:
+def pretrain_critic(game: Game, seed: int) -> None:
     steps, lengths = game.preset.critic_pretraining, game.preset.constraint_lengths
     with Progress("The critic") as progress:
         for step in range(steps):

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from wordweave.models.devices import mixed_precision
 from wordweave.models.generators.step_models import LstmStepModel
 from wordweave.models.network import LanguageModel
 from wordweave.models.search.beam import Problem, beam_search
@@ -73,19 +74,25 @@ class Writers(nn.Module):
     def teacher_loss(self, real: Sequence[Written]) -> Tensor:
         """Line 10: maximum likelihood on people's sentences."""
         self.train()
-        device = self.rightwards.bias.device
-        backward = self.leftwards(padded([(w.left + w.constraint)[::-1] for w in real], device))
-        return -(backward.sum() + self.rightwards(padded([w.tokens for w in real], device)).sum()) / len(real)
+        backward = _scores(self.leftwards, [(w.left + w.constraint)[::-1] for w in real])
+        return -(backward.sum() + _scores(self.rightwards, [w.tokens for w in real]).sum()) / len(real)
 
 
 def _parts(constraint: Tokens, reversed_half: Tokens, whole: Tokens) -> Written:
     return Written(reversed_half[len(constraint) :][::-1], constraint, whole[len(reversed_half) :])
 
 
+def _scores(network: LanguageModel, rows: Sequence[Tokens]) -> Tensor:
+    """Each token's log-probability, (B, T). Not in bfloat16 on a CPU, which compiles a kernel for every new shape."""
+    device = network.bias.device
+    with mixed_precision(device, enabled=device.type == "cuda"):
+        return network(padded(rows, device))
+
+
 def _weighted(network: LanguageModel, rows: Sequence[Written], advantages: Tensor) -> Tensor:
     """The sum of log-probabilities: none of what was only read, all of the constraint, the rest by its advantage."""
     device = network.bias.device
-    scores = network(padded([row.tokens for row in rows], device))  # (B, T)
+    scores = _scores(network, [row.tokens for row in rows])
     place = torch.arange(scores.shape[1], device=device)
     start, end = torch.tensor([[len(row.left), len(row.left + row.constraint)] for row in rows], device=device).T[
         ..., None

@@ -1,0 +1,74 @@
+"""`reproduce`: one of the papers' tables, or the study behind Liu et al.'s fourth."""
+
+import os
+from pathlib import Path
+
+import click
+from flask.cli import with_appcontext
+
+from wordweave.app.studies.making import store
+from wordweave.app.studies.making.material import Entry, Material
+from wordweave.app.studies.protocol import Protocol
+from wordweave.training.corpus import Corpus, read_corpus
+from wordweave.training.reproduction.page import markdown
+from wordweave.training.reproduction.scales import SCALES
+from wordweave.training.reproduction.tables import STUDY, TABLES
+
+PATH = click.Path(path_type=Path)
+RATERS = 50  # as in the paper; each judges every pair
+WORDING = {
+    "en": {},
+    "zh": {
+        "title": "比较句子",
+        "question": "哪个句子更好？",
+        "instructions": "每次会出现两个含有同一个词语的句子。请读完两句，凭自己的判断选出更好的一句。",
+        "consent": "参与完全自愿，您可以随时退出。我们会保存您的选择、每次选择的用时，以及链接中带有的参与者编号。"
+        "研究结果可能发表，但不会包含任何能识别您身份的信息。",
+    },
+}
+
+
+@click.command()
+@click.argument("table", type=click.Choice([*TABLES, STUDY]), metavar="TABLE")
+@click.argument("more", type=PATH, nargs=-1, metavar="")  # the files after --corpus's first
+@click.option("--corpus", type=PATH, metavar="FILE...", multiple=True, required=True, help="Sentences.")
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="For the figures and models.")
+@click.option("--preset", type=click.Choice(list(SCALES)), default="laptop", show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
+@click.option("--name", help="For liu-4, the study's name.  [default: liu-4-zh or liu-4-en]")
+@with_appcontext
+def reproduce(
+    table: str, more: tuple[Path, ...], corpus: tuple[Path, ...], out: Path, preset: str, seed: int, name: str | None
+) -> None:
+    """Train and score a paper's table, and say which of its claims held. Repeat the command to resume.
+
+    TABLE is liu-1, liu-2, liu-3, latif-3 or latif-4. liu-4 needs people, so it makes their study, as a draft.
+    """
+    if name is not None and table != STUDY:
+        raise click.UsageError(f"Only {STUDY} takes --name.")
+    if int(os.environ.get("WORLD_SIZE", 1)) > 1:
+        raise click.UsageError("reproduce runs in one process. To use several GPUs, give each a table of its own.")
+    sentences = read_corpus(corpus + more, seed)
+    if table == STUDY:
+        _make_study(name or f"{STUDY}-{sentences.language}", sentences, out, preset, seed)
+        return
+    from wordweave.training.reproduction import run
+
+    click.echo(markdown(run.reproduce(table, sentences, out, preset, seed)), nl=False)
+
+
+def _make_study(name: str, corpus: Corpus, out: Path, preset: str, seed: int) -> None:
+    from wordweave.training.reproduction.liu_study import BASELINE, GENERATORS, HUMAN, study_sentences
+    from wordweave.training.reproduction.run import capped, open_lab
+
+    store.check_free(name)
+    scale = SCALES[preset]
+    with open_lab(capped(corpus, scale, seed), scale, seed, out) as lab:
+        items = study_sentences(lab, scale)
+    entries = [Entry(keyword, [keyword], sentences=sentences) for keyword, sentences in items.items()]
+    pairs = len(entries) * len(GENERATORS)
+    settings = {"baseline": BASELINE, "language": corpus.language, "votes_per_pair": RATERS, "pairs_per_rater": pairs}
+    protocol = Protocol.from_dict(settings | WORDING[corpus.language])
+    store.create_study(name, Material(entries, sorted([*GENERATORS, HUMAN]), seed=seed), protocol, "draft")
+    click.echo(f"The study {name} is a draft with {len(entries)} keywords, for {RATERS} raters.")
+    click.echo(f"Read it with `wordweave study preview {name}`, and start it with `wordweave study open {name}`.")

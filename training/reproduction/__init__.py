@@ -1,0 +1,1 @@
+"""The papers' tables: what each needs trained, its figures with their intervals, and whether its claims held."""

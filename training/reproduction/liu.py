@@ -1,0 +1,103 @@
+"""Liu et al.'s Tables 1 to 3. Sampling is plain: no block on loops and no reranking."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wordweave.models.architecture import Form
+from wordweave.models.generators.step_models import LstmStepModel
+from wordweave.models.network import LanguageModel
+from wordweave.models.search.constraints import Tokens
+from wordweave.training.adversarial.writers import MOST_TOKENS, Writers
+from wordweave.training.reproduction.estimates import Estimate, claim, columns
+from wordweave.training.reproduction.lab import Lab, budget
+from wordweave.training.reproduction.liu_systems import (
+    BASELINE,
+    BF_MLE,
+    BFGAN,
+    BFGANS,
+    MALI,
+    RESCALE,
+    SYSTEMS,
+    file_name,
+    system,
+)
+from wordweave.training.reproduction.sampled import Sampling, estimates, gain_at_equal_self_bleu
+from wordweave.training.reproduction.scales import Scale
+from wordweave.training.reproduction.scoring import sentence_perplexity
+
+FORMS: dict[str, Form] = {"RNN-LM": "plain", "attoRNN-LM": "atto", "attinRNN-LM": "attin"}
+
+
+def table_1(lab: Lab, scale: Scale) -> dict[str, Any]:
+    sampling, rows, figures = Sampling(lab, scale), [], {}
+    for name, form in FORMS.items():
+        trained = lab.trained(form, "forward")
+        figures[name] = {
+            "dev_perplexity": sentence_perplexity(trained.network, lab.dev.rows()),
+            "perplexity": sentence_perplexity(trained.network, lab.test.rows()),
+            "bleu_4": estimates(sampling.draws(form, partial(_left_to_right, trained.network)))["bleu_4"],
+        }
+        hidden = trained.network.architecture.hidden
+        rows.append({"system": name, **columns(**figures[name]), "hidden": hidden, **budget(trained)})
+
+    plain, atto, attin = FORMS
+    claims = []
+    for better, worse in ((atto, plain), (attin, atto), (attin, plain)):
+        gap = figures[worse]["perplexity"] - figures[better]["perplexity"]
+        claims.append(claim(f"{better} beats {worse}", "test perplexity saved", gap))
+    return {"method": sampling.method(), "rows": rows, "claims": claims}
+
+
+def tables_2_and_3(lab: Lab, scale: Scale) -> dict[str, Any]:
+    """The two differ only in their corpus. `sweep` is ours: the paper compares at a temperature of 1 alone."""
+    sampling, rows, figures, sweeps = Sampling(lab, scale), [], {}, {}
+    for name in SYSTEMS:
+        writers, training = system(lab, scale, name)
+        sampler, settings = partial(_outwards, writers), asdict(scale.adversarial)
+        sweeps[name] = {
+            temperature: sampling.draws(file_name(name), sampler, temperature, settings)
+            for temperature in ((1.0,) if name == BASELINE else scale.temperatures)
+        }
+        figures[name] = estimates(sweeps[name][1.0])
+        held_out = sentence_perplexity(writers.rightwards, lab.test.rows())
+        rows.append({"system": name, **columns(perplexity=held_out, **figures[name]), **training})
+
+    def gain(figure: str, higher: str, lower: str) -> Estimate:
+        return figures[higher][figure] - figures[lower][figure]
+
+    rival = max(BFGAN, MALI, key=lambda name: figures[name]["bleu_4"].value)
+    claims = [
+        claim(f"{BF_MLE} beats {BASELINE}", "BLEU-4 gained", gain("bleu_4", BF_MLE, BASELINE)),
+        *(claim(f"{name} beats {BF_MLE}", "BLEU-4 gained", gain("bleu_4", name, BF_MLE)) for name in BFGANS),
+        claim(f"{RESCALE} is the best BFGAN", f"BLEU-4 gained over {rival}", gain("bleu_4", RESCALE, rival)),
+        *(
+            claim(f"{name} is less varied than {BF_MLE}", "Self-BLEU-4 gained", gain("self_bleu_4", name, BF_MLE))
+            for name in BFGANS
+        ),
+    ]
+    beyond = [
+        claim(
+            f"{name} beats {BF_MLE} at equal Self-BLEU",
+            "BLEU-4 gained along the sweep",
+            gain_at_equal_self_bleu(sweeps[name], sweeps[BF_MLE]),
+        )
+        for name in BFGANS
+    ]
+    sweep = [
+        {"system": name, "temperature": temperature, **columns(**estimates(draws))}
+        for name in (BF_MLE, *BFGANS)
+        for temperature, draws in sweeps[name].items()
+    ]
+    method = {**sampling.method(), "adversarial": asdict(scale.adversarial)}
+    return {"method": method, "rows": rows, "claims": claims, "beyond": beyond, "sweep": sweep}
+
+
+def _left_to_right(network: LanguageModel, count: int, rng: np.random.Generator, temperature: float) -> list[Tokens]:
+    return LstmStepModel(network).sample([()] * count, MOST_TOKENS, rng, temperature)
+
+
+def _outwards(writers: Writers, count: int, rng: np.random.Generator, temperature: float) -> list[Tokens]:
+    return [written.tokens for written in writers.sample([()] * count, rng, temperature)]
