@@ -1,6 +1,5 @@
 """`reproduce`: one of the papers' tables, or the study behind Liu et al.'s fourth."""
 
-import os
 from pathlib import Path
 
 import click
@@ -9,6 +8,7 @@ from flask.cli import with_appcontext
 from wordweave.app.studies.making import store
 from wordweave.app.studies.making.material import Entry, Material
 from wordweave.app.studies.protocol import Protocol
+from wordweave.models.devices import launched_processes
 from wordweave.training.corpus import Corpus, read_corpus
 from wordweave.training.reproduction.page import markdown
 from wordweave.training.reproduction.scales import SCALES
@@ -46,7 +46,7 @@ def reproduce(
     """
     if name is not None and table != STUDY:
         raise click.UsageError(f"Only {STUDY} takes --name.")
-    if int(os.environ.get("WORLD_SIZE", 1)) > 1:
+    if launched_processes() > 1:
         raise click.UsageError("reproduce runs in one process. To use several GPUs, give each a table of its own.")
     sentences = read_corpus(corpus + more, seed)
     if table == STUDY:

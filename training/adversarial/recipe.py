@@ -14,7 +14,7 @@ from wordweave.models.manifest import Manifest, write_json
 from wordweave.models.request import LANGUAGES
 from wordweave.training.adversarial.critics import CRITICS
 from wordweave.training.adversarial.game import Game
-from wordweave.training.adversarial.schedule import Check, Quality, play
+from wordweave.training.adversarial.schedule import Check, Quality, iterations_kept, play
 from wordweave.training.adversarial.writers import Writers
 from wordweave.training.corpus import PARTS, Corpus
 from wordweave.training.distributed import by_first
@@ -52,7 +52,7 @@ def train_bfgan(start: Path, corpus: Corpus, out: Path, preset: AdversarialPrese
         manifest = Manifest("bfgan", origin.language, origin.architecture, recipe, summary)
         after = measure_quality(Writers(**Bundle.load(out, manifest).networks).to(device), test, preset.samples, seed)
         manifest.figures.update(
-            iterations=next(check.iteration for check in reversed(log) if not check.collapse),
+            iterations=iterations_kept(log),
             minutes=round(log[-1].seconds / 60, 1),
             collapse=log[-1].collapse,
             test_before=asdict(before),

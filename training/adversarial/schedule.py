@@ -96,6 +96,10 @@ def play(
     return log
 
 
+def iterations_kept(log: list[Check]) -> int:
+    return next(check.iteration for check in reversed(log) if not check.collapse)
+
+
 def pretrain_critic(game: Game, seed: int) -> None:
     steps, lengths = game.preset.critic_pretraining, game.preset.constraint_lengths
     with Progress("The critic") as progress:

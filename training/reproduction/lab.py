@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -50,7 +51,7 @@ def budget(*parts: Trained) -> dict[str, int]:
 
 
 def lab_folder(out: Path, corpus: Corpus, preset: LanguageModelPreset, seed: int) -> Path:
-    """Named after the settings, so that nothing stale is ever used."""
+    """Named after the settings, so that no run uses another's networks."""
     return out / "work" / fingerprint(corpus.summary(), asdict(preset), seed)
 
 
@@ -80,8 +81,8 @@ class Lab:
         return Trained(network.eval(), position.steps)
 
     def kept(self, name: str, settings: object, measure: Callable[[], Any]) -> Any:
-        """What `measure` returns, which must suit JSON, from an earlier run if one got that far."""
-        path = self.folder / f"{name}-{fingerprint(settings)}.json"
+        """What `measure` returns, which must suit JSON, from an earlier run of this version if there is one."""
+        path = self.folder / f"{name}-{fingerprint(version('wordweave'), settings)}.json"
         if not path.exists():
             write_json(path, measure())
         return json.loads(path.read_bytes())

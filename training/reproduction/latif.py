@@ -1,38 +1,42 @@
 """Latif et al.'s Tables 3 and 4. Decoding is plain beam search, and a judge that no system uses gives perplexity."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from wordweave.models.errors import InputError
 from wordweave.models.generators.spellers import EnglishSpeller
-from wordweave.models.generators.step_models import LstmStepModel
 from wordweave.models.search.alphabet import Kind
-from wordweave.models.search.chains import Slot, Target, metropolis_hastings, tokens_of
 from wordweave.models.search.constraints import Tokens
-from wordweave.training.adversarial.writers import Writers, Written, best_ends
+from wordweave.training.adversarial.writers import Writers, Written
 from wordweave.training.prepared import CONTENT_WORD, VERB
 from wordweave.training.progress import Progress, say
-from wordweave.training.reproduction.estimates import Estimate, claim, columns, mean, perplexity
+from wordweave.training.reproduction.estimates import Estimate, claim, columns, mean
 from wordweave.training.reproduction.lab import Lab, budget
+from wordweave.training.reproduction.latif_systems import (
+    BEAM,
+    SHORTLIST,
+    Case,
+    around,
+    cgmh,
+    held_out_perplexity,
+    substitute,
+)
 from wordweave.training.reproduction.scales import Scale
-from wordweave.training.reproduction.scoring import log_probabilities, sentence_perplexity
+from wordweave.training.reproduction.scoring import sentence_perplexity
 
-BEAM = 5
-SHORTLIST = 20
 MOST_KEYWORDS = 4
-KEYWORDS_AT_ONCE = 100
 SEPARATE, RANDOM_SPLIT, VERB_SPLIT, CGMH = "sep-B/F", "asyn-B/F", "verb-split B/F", "CGMH"
 
 
 def table_3(lab: Lab, scale: Scale) -> dict[str, Any]:
-    """Each model, from a verb and from a random word of the same test sentences."""
+    """Each model, from a verb and from a random word of the same test sentences.
+
+    Systems are compared only on the same keywords: even one model scores differently from verbs than from other words.
+    """
     cases, rng = _cases(lab, 1, scale.keywords), np.random.default_rng(lab.seed)
     words = np.flatnonzero(EnglishSpeller(lab.lexicon).alphabet.mask(Kind.WORD))
     places = {
@@ -52,24 +56,30 @@ def table_3(lab: Lab, scale: Scale) -> dict[str, Any]:
         for kind, own in places.items():
             say(f"{system} from a {kind} keyword")
             real = [Written(row[:at], row[at : at + 1], row[at + 1 :]) for (row, _), at in zip(cases, own, strict=True)]
-            write = partial(_around, writers, [sentence.constraint for sentence in real], apart)
+            write = partial(around, writers, [sentence.constraint for sentence in real], apart)
             written = lab.kept("latif-3", [system, kind, len(real), BEAM], write)
-            judged[system, kind], held_out[system, kind] = judge(written), _held_out(writers, real, apart)
+            judged[system, kind], held_out[system, kind] = judge(written), held_out_perplexity(writers, real, apart)
             figures = columns(perplexity=judged[system, kind], held_out_perplexity=held_out[system, kind])
             rows.append({"system": system, "keyword": kind, **figures, **_length(written), **budget(*pair)})
 
-    claims = []
-    for name, scores in (("perplexity", judged), ("held-out perplexity", held_out)):
+    def compare(name: str, scores: dict[tuple[str, str], Estimate]) -> list[dict[str, Any]]:
+        """sep-B/F and asyn-B/F share their backward model, so only the forward one's context parts them."""
+        claims = []
         for kind in places:
-            other = min(RANDOM_SPLIT, VERB_SPLIT, key=lambda system: -scores[system, kind].value)
-            gap = scores[SEPARATE, kind] - scores[other, kind]
-            claims.append(claim(f"sep-B/F is worst, from a {kind} keyword", f"{name}, less the next worst's", gap))
-        gap = scores[RANDOM_SPLIT, "random"] - scores[VERB_SPLIT, "verb"]
-        claims.append(claim("A verb split beats a random one, each from its own keywords", f"{name} saved", gap))
-        for kind in places:
+            gap = scores[SEPARATE, kind] - scores[RANDOM_SPLIT, kind]
+            claims.append(claim(f"sep-B/F is worse than asyn-B/F, from a {kind} keyword", f"{name} added", gap))
+            gap = scores[SEPARATE, kind] - scores[VERB_SPLIT, kind]
+            claims.append(claim(f"sep-B/F is worse than the verb split, from a {kind} keyword", f"{name} added", gap))
             gap = scores[RANDOM_SPLIT, kind] - scores[VERB_SPLIT, kind]
-            claims.append(claim(f"A verb split beats a random one, both from a {kind} keyword", f"{name} saved", gap))
-    return {"method": {"keywords": len(cases), "beam": BEAM}, "rows": rows, "claims": claims}
+            claims.append(claim(f"A verb split beats a random one, from a {kind} keyword", f"{name} saved", gap))
+        return claims
+
+    return {
+        "method": {"keywords": len(cases), "beam": BEAM},
+        "rows": rows,
+        "claims": compare("perplexity", judged),
+        "beyond": compare("held-out perplexity", held_out),
+    }
 
 
 def table_4(lab: Lab, scale: Scale) -> dict[str, Any]:
@@ -78,7 +88,7 @@ def table_4(lab: Lab, scale: Scale) -> dict[str, Any]:
     forward = lab.trained("plain", "forward")
     pairs = {VERB_SPLIT: lab.trained("plain", "backward", "verb"), CGMH: lab.trained("plain", "backward")}
     speller, judge = EnglishSpeller(lab.lexicon), _judge(lab)
-    methods = {VERB_SPLIT: _substitute, CGMH: partial(_cgmh, steps=scale.cgmh_steps, seed=lab.seed)}
+    methods = {VERB_SPLIT: substitute, CGMH: partial(cgmh, steps=scale.cgmh_steps, seed=lab.seed)}
     rows, scores, seconds = [], {}, {}
     for count in range(1, MOST_KEYWORDS + 1):
         for system, backward in pairs.items():
@@ -102,9 +112,6 @@ def table_4(lab: Lab, scale: Scale) -> dict[str, Any]:
     ]
     method = {"sets": len(cases), "beam": BEAM, "cgmh_steps": scale.cgmh_steps, "cgmh_shortlist": SHORTLIST}
     return {"method": method, "rows": rows, "claims": claims}
-
-
-Case = tuple[Tokens, list[int]]  # a test sentence, and its keywords' places: a verb's first
 
 
 def _cases(lab: Lab, keywords: int, most: int) -> list[Case]:
@@ -134,27 +141,6 @@ def _length(sentences: Sequence[Sequence[int]]) -> dict[str, float]:
     return {"tokens": round(sum(map(len, sentences)) / len(sentences), 2)}
 
 
-def _around(writers: Writers, keywords: list[Tokens], apart: bool) -> list[Tokens]:
-    sentences = []
-    for first in range(0, len(keywords), KEYWORDS_AT_ONCE):
-        batch = keywords[first : first + KEYWORDS_AT_ONCE]
-        if apart:
-            lefts, rights = (best_ends(network, batch, BEAM) for network in (writers.leftwards, writers.rightwards))
-            sentences += [left[:0:-1] + right for left, right in zip(lefts, rights, strict=True)]
-        else:
-            sentences += [written.tokens for written in writers.search(batch, BEAM)]
-    return sentences
-
-
-def _held_out(writers: Writers, real: list[Written], apart: bool) -> Estimate:
-    """Of the rest of each test sentence, given its keyword."""
-    read = [sentence.constraint if apart else sentence.left + sentence.constraint for sentence in real]
-    lefts = log_probabilities(writers.leftwards, [s.constraint + s.left[::-1] for s in real], [1] * len(real))
-    rows = [start + sentence.right for start, sentence in zip(read, real, strict=True)]
-    rights = log_probabilities(writers.rightwards, rows, list(map(len, read)))
-    return perplexity(np.add(lefts, rights).tolist(), [len(sentence.tokens) + 1 for sentence in real])
-
-
 def _timed(label: str, write: Callable[[Case], Tokens], cases: list[Case]) -> tuple[list[Tokens], list[float]]:
     """Processor time, so that other work on the machine counts for little."""
     sentences, seconds = [], []
@@ -165,31 +151,3 @@ def _timed(label: str, write: Callable[[Case], Tokens], cases: list[Case]) -> tu
             seconds.append(time.process_time() - started)
             progress.update(len(sentences) / len(cases))
     return sentences, seconds
-
-
-def _substitute(writers: Writers, speller: EnglishSpeller, case: Case) -> Tokens:
-    """Write around the verb. Then each other keyword takes the place of a word of its own, by FastText cosine."""
-    verb, *others = (case[0][at] for at in case[1])
-    [frame] = writers.search([(verb,)], BEAM)
-    tokens = list(frame.tokens)
-    places = [at for at, t in enumerate(tokens) if speller.alphabet.kinds[t] is Kind.WORD and at != len(frame.left)]
-    cosines = speller.vectors[others] @ speller.vectors[[tokens[at] for at in places]].T
-    placed, columns_ = linear_sum_assignment(cosines, maximize=True)
-    for keyword, column in zip(placed, columns_, strict=True):
-        tokens[places[column]] = others[keyword]
-    after_verb = len(frame.left) + 1  # a frame can have fewer words than there are keywords
-    tokens[after_verb:after_verb] = [token for index, token in enumerate(others) if index not in placed]
-    return tuple(tokens)
-
-
-def _cgmh(writers: Writers, speller: EnglishSpeller, case: Case, steps: int, seed: int) -> Tokens:
-    """One chain from the keywords in their sentence's order: its lowest perplexity in the second half of the steps."""
-    row, places = case
-    forward, backward = LstmStepModel(writers.rightwards), LstmStepModel(writers.leftwards)
-    target = Target(forward, backward, speller.alphabet.mask(Kind.WORD), SHORTLIST)
-    fixed = [(row[at],) for at in sorted(places)] + [tuple(speller.alphabet.stops[:1])]
-    first = tuple(Slot(tokens, (tokens,)) for tokens in fixed)
-    chain = metropolis_hastings(target, [first], np.random.default_rng([seed, len(places), *row]))
-    passed = [rows[0] for rows in islice(chain, math.ceil(steps / 2), steps)]
-    means = target.scores([passed])[0] / [len(tokens_of(slots)) + 1 for slots in passed]
-    return tokens_of(passed[int(means.argmax())])

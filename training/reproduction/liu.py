@@ -28,22 +28,28 @@ from wordweave.training.reproduction.sampled import Sampling, estimates, gain_at
 from wordweave.training.reproduction.scales import Scale
 from wordweave.training.reproduction.scoring import sentence_perplexity
 
-FORMS: dict[str, Form] = {"RNN-LM": "plain", "attoRNN-LM": "atto", "attinRNN-LM": "attin"}
+# Each system's form, and what is added to the seed. The last shows how far a seed alone moves a figure.
+FORMS: dict[str, tuple[Form, int]] = {
+    "RNN-LM": ("plain", 0),
+    "attoRNN-LM": ("atto", 0),
+    "attinRNN-LM": ("attin", 0),
+    "attinRNN-LM, another seed": ("attin", 1),
+}
 
 
 def table_1(lab: Lab, scale: Scale) -> dict[str, Any]:
     sampling, rows, figures = Sampling(lab, scale), [], {}
-    for name, form in FORMS.items():
-        trained = lab.trained(form, "forward")
+    for name, (form, offset) in FORMS.items():
+        trained = lab.trained(form, "forward", offset=offset)
         figures[name] = {
             "dev_perplexity": sentence_perplexity(trained.network, lab.dev.rows()),
             "perplexity": sentence_perplexity(trained.network, lab.test.rows()),
-            "bleu_4": estimates(sampling.draws(form, partial(_left_to_right, trained.network)))["bleu_4"],
+            "bleu_4": estimates(sampling.draws(file_name(name), partial(_left_to_right, trained.network)))["bleu_4"],
         }
         hidden = trained.network.architecture.hidden
         rows.append({"system": name, **columns(**figures[name]), "hidden": hidden, **budget(trained)})
 
-    plain, atto, attin = FORMS
+    plain, atto, attin, _ = FORMS
     claims = []
     for better, worse in ((atto, plain), (attin, atto), (attin, plain)):
         gap = figures[worse]["perplexity"] - figures[better]["perplexity"]

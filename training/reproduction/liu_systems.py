@@ -11,7 +11,7 @@ from wordweave.models.manifest import write_whole
 from wordweave.training.adversarial.critics import CRITICS
 from wordweave.training.adversarial.game import Game
 from wordweave.training.adversarial.recipe import HELD_OUT_PER_SAMPLE, measure_quality
-from wordweave.training.adversarial.schedule import play, pretrain_critic
+from wordweave.training.adversarial.schedule import iterations_kept, play, pretrain_critic
 from wordweave.training.adversarial.writers import Writers, Written
 from wordweave.training.presets import AdversarialPreset
 from wordweave.training.reproduction.lab import Lab, budget, fingerprint
@@ -54,10 +54,10 @@ def system(lab: Lab, scale: Scale, name: str) -> tuple[Writers, dict[str, Any]]:
         game = Rehearsal(writers, critic, lab.train, preset)
 
     dev = lab.dev.first(HELD_OUT_PER_SAMPLE * preset.samples)
-    path = lab.folder / f"{file_name(name)}-{fingerprint(asdict(preset))}.checkpoint"
+    path = lab.folder / f"{file_name(name)}-{fingerprint(asdict(scale.adversarial), asdict(preset))}.checkpoint"
     log = play(game, lambda: measure_quality(writers, dev, preset.samples, lab.seed), path, lab.seed, name)
     training: dict[str, Any] = {**budget(*pair), "collapse": log[-1].collapse}
-    training["updates"] += UPDATES_AN_ITERATION * next(check.iteration for check in log[::-1] if not check.collapse)
+    training["updates"] += UPDATES_AN_ITERATION * iterations_kept(log)
     return writers.eval(), training
 
 

@@ -23,10 +23,12 @@ Result = dict[str, Any]
 def markdown(result: Result) -> str:
     table, corpus = TABLES[result["table"]], result["corpus"]
     source = (
-        f"The `{result['preset']}` preset with seed {result['seed']}, on {corpus['train']:,} sentences "
-        f"that stand in for {table.published_corpus}. Brackets hold 95% intervals."
+        f"The `{result['preset']}` preset on {corpus['train']:,} sentences, where the paper had "
+        f"{table.published_corpus}. Brackets hold 95% intervals for these networks, "
+        f"trained once with seed {result['seed']}."
     )
-    parts = [f"## {table.title}", source, _figures(result), _claims(result["claims"], "The paper's claim")]
+    collapses = [f"{row['system']} stopped early: {row['collapse']}." for row in result["rows"] if row.get("collapse")]
+    parts = [f"## {table.title}", source, _figures(result), *collapses, _claims(result["claims"], "The paper's claim")]
     if "beyond" in result:
         parts.append(_claims(result["beyond"], "Beyond the paper"))
     return "\n\n".join(parts) + "\n"
@@ -38,9 +40,9 @@ def _figures(result: Result) -> str:
         cells, published = [("System", row["system"])], table.published.get(row["system"], {})
         for name in table.columns:
             cells.append((HEADINGS[name], _cell(row, name, 3 if "bleu" in name or name == "seconds" else 2)))
-            if name in published:
-                cells.append(("Published", f"{published[name]:.{3 if 'bleu' in name else 2}f}"))
-        rows.append([*cells, ("Parameters", f"{row['parameters'] / 1e6:.2f}M")])
+            if any(name in figures for figures in table.published.values()):
+                cells.append(("Published", f"{published[name]:.{3 if 'bleu' in name else 2}f}" if published else ""))
+        rows.append([*cells, ("Parameters", f"{row['parameters'] / 1e6:.2f}M"), ("Updates", f"{row['updates']:,}")])
     return _table([[text for _, text in row] for row in rows], [heading for heading, _ in rows[0]])
 
 

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from wordweave.models.errors import InputError
 from wordweave.models.manifest import write_json, write_whole
+from wordweave.models.request import LANGUAGES
 from wordweave.training.corpus import Corpus
 from wordweave.training.reproduction.lab import Lab, lab_folder
 from wordweave.training.reproduction.page import markdown, plot_sweep
@@ -26,8 +27,8 @@ FORMAT_VERSION = 1
 def reproduce(name: str, corpus: Corpus, out: Path, preset: str, seed: int) -> dict[str, Any]:
     """Write `out/NAME.json` and its page, training only what `out` does not hold yet."""
     table, scale, path = TABLES[name], SCALES[preset], out / f"{name}.json"
-    if table.is_latif and corpus.language != "en":
-        raise InputError(f"{name} splits sentences at their verbs, so it needs an English corpus.", "wrong_language")
+    if corpus.language != table.language:
+        raise InputError(f"{name} needs a corpus in {LANGUAGES[table.language]}, as in the paper.", "wrong_language")
     corpus = capped(corpus, scale, seed)
     settings = {"preset": preset, "seed": seed, "corpus": {"language": corpus.language, **corpus.summary()}}
     _refuse_to_replace(path, settings)

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 class Table:
     title: str
     implementation: str  # a function of a lab and a scale
+    language: str
     published_corpus: str
     columns: tuple[str, ...]  # what the page shows of each row
     published: dict[str, dict[str, float]] = field(default_factory=dict)  # our copy of Latif et al. lacks its tables
-
-    @property
-    def is_latif(self) -> bool:
-        return self.title.startswith("Latif")
+    is_latif: bool = False
 
 
 def _figures(names: tuple[str, ...], rows: dict[str, tuple[float, ...]]) -> dict[str, dict[str, float]]:
@@ -21,7 +19,7 @@ def _figures(names: tuple[str, ...], rows: dict[str, tuple[float, ...]]) -> dict
 
 
 _HERE = "wordweave.training.reproduction"
-_CSMC, _APRC, _SNLI = "CSMC, 1.34M Chinese sentences", "APRC, 350,000 review sentences", "SNLI, 451,000 sentences"
+_CSMC, _APRC, _SNLI = "CSMC's 1.34M", "APRC's 350,000", "SNLI's 451,000"
 _FORWARD = ("dev_perplexity", "perplexity", "bleu_4")
 _BLEUS = ("bleu_2", "bleu_3", "bleu_4", "self_bleu_2", "self_bleu_3", "self_bleu_4")
 _LIU_1 = {
@@ -47,18 +45,29 @@ _SAMPLED = ("bleu_4", "self_bleu_4", "perplexity")
 
 TABLES = {
     "liu-1": Table(
-        "Liu 1: where attention enters", f"{_HERE}.liu:table_1", _CSMC, _FORWARD[1:], _figures(_FORWARD, _LIU_1)
+        "Liu 1: where attention enters", f"{_HERE}.liu:table_1", "zh", _CSMC, _FORWARD[1:], _figures(_FORWARD, _LIU_1)
     ),
-    "liu-2": Table("Liu 2: BFGAN on Chinese", f"{_HERE}.liu:tables_2_and_3", _CSMC, _SAMPLED, _figures(_BLEUS, _LIU_2)),
-    "liu-3": Table("Liu 3: BFGAN on reviews", f"{_HERE}.liu:tables_2_and_3", _APRC, _SAMPLED, _figures(_BLEUS, _LIU_3)),
+    "liu-2": Table(
+        "Liu 2: BFGAN on Chinese", f"{_HERE}.liu:tables_2_and_3", "zh", _CSMC, _SAMPLED, _figures(_BLEUS, _LIU_2)
+    ),
+    "liu-3": Table(
+        "Liu 3: BFGAN on reviews", f"{_HERE}.liu:tables_2_and_3", "en", _APRC, _SAMPLED, _figures(_BLEUS, _LIU_3)
+    ),
     "latif-3": Table(
         "Latif 3: where to split",
         f"{_HERE}.latif:table_3",
+        "en",
         _SNLI,
         ("keyword", "perplexity", "held_out_perplexity", "tokens"),
+        is_latif=True,
     ),
     "latif-4": Table(
-        "Latif 4: against CGMH", f"{_HERE}.latif:table_4", _SNLI, ("keywords", "perplexity", "seconds", "tokens")
+        "Latif 4: against CGMH",
+        f"{_HERE}.latif:table_4",
+        "en",
+        _SNLI,
+        ("keywords", "perplexity", "seconds", "tokens"),
+        is_latif=True,
     ),
 }
 STUDY = "liu-4"
