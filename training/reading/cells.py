@@ -30,6 +30,10 @@ class Listed(str):
         return cell
 
 
+class Merged(str):
+    """A workbook's cell that has its text from being merged with the one above."""
+
+
 def keywords_of(cell: str) -> str | list[str]:
     """A cell as `parse_keywords` wants it: a list if the file had one, else typed text."""
     return cell.items if isinstance(cell, Listed) else cell
@@ -38,6 +42,13 @@ def keywords_of(cell: str) -> str | list[str]:
 def header_key(header: str) -> str:
     """What two headers share when they differ only in case, spacing or punctuation between words."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", header).casefold())
+
+
+def header_keys(header: str) -> set[str]:
+    """The names that a header answers to: `Keyword(s):` is both `keyword` and `keywords`."""
+    key = header_key(header)
+    bare = key.rstrip(":*")
+    return {key, bare.replace("(s)", ""), bare.replace("(s)", "s")}
 
 
 def tidy(text: str) -> str:

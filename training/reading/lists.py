@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from wordweave.training.reading.cells import Row, flaw, header_key, keywords_of, tidy
+from wordweave.training.reading.cells import Row, flaw, header_key, header_keys, keywords_of, tidy
 from wordweave.training.reading.delimited import delimited_rows
 from wordweave.training.reading.official import official_sentences
 from wordweave.training.reading.records import json_cell, json_records
@@ -80,7 +80,7 @@ def _rows(document: Document, columns: Sequence[str]) -> Iterator[Row]:
 def _column(table: Table, columns: Sequence[str]) -> Iterator[Row]:
     chosen = table.find(*columns)
     assert chosen is not None
-    numbered = [i for i, header in enumerate(table.headers) if re.fullmatch(r"keyword\d+", header_key(header))]
+    numbered = table.numbered("keyword")
     positions = numbered if chosen in numbered else [chosen]
     return (Row(row.line, [row.cells[position] for position in positions]) for row in table)
 
@@ -89,12 +89,12 @@ def _starts_with_header(document: Document, columns: Sequence[str]) -> bool:
     """Whether a plain text file is really a table, such as a spreadsheet's "Unicode text" or piped CSV."""
     rows = first_rows(lambda: delimited_rows(document, "\t"))
     names = set(map(header_key, columns))
-    if any(len(row.cells) > 1 and names.intersection(map(header_key, row.cells)) for row in rows):
+    if any(len(row.cells) > 1 and any(names & header_keys(cell) for cell in row.cells) for row in rows):
         return True
     if not rows or not rows[0].cells:
         return False
-    first = [header_key(cell.strip('" ')) for cell in re.split("[,;]", rows[0].cells[0])]
-    return header_key(columns[0]) in first and (len(first) == 1 or document.suffix != ".txt")
+    first = [header_keys(cell.strip('" ')) for cell in re.split("[,;]", rows[0].cells[0])]
+    return any(header_key(columns[0]) in keys for keys in first) and (len(first) == 1 or document.suffix != ".txt")
 
 
 def _plain_lines(document: Document) -> Iterator[Row]:

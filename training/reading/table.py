@@ -1,11 +1,12 @@
 """A table with named columns, from CSV, a workbook or JSON."""
 
+import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 
-from wordweave.training.reading.cells import Row, header_key, tidy
+from wordweave.training.reading.cells import Merged, Row, header_key, header_keys, tidy
 from wordweave.training.reading.delimited import SEPARATORS, delimited_rows
 from wordweave.training.reading.records import json_headers, json_records, json_rows
 from wordweave.training.reading.source import Document, Source, open_document
@@ -30,16 +31,24 @@ class Table:
         self.headers = [header.cells[index] for index in self._kept]
         self._header = header
         self._rows = rows
+        self._has_separator = document.kind != "workbook"
 
     def find(self, *names: str) -> int | None:
         """The position of the first of these columns that the table has, in any case or spacing."""
         for name in names:
-            found = [i for i, header in enumerate(self.headers) if header_key(header) == header_key(name)]
+            key = header_key(name)
+            found = [i for i, header in enumerate(self.headers) if key == header_key(header)]
+            found = found or [i for i, header in enumerate(self.headers) if key in header_keys(header)]
             if len(found) > 1:
                 raise self.error(f"more than one column is called {name}.", self._header.line or None)
             if found:
                 return found[0]
         return None
+
+    def numbered(self, name: str) -> list[int]:
+        """The positions of the columns `name 1`, `name 2` and so on."""
+        matches = re.compile(rf"{re.escape(header_key(name))}\d+").fullmatch
+        return [i for i, header in enumerate(self.headers) if any(map(matches, header_keys(header)))]
 
     def __iter__(self) -> Iterator[Row]:
         for row in self.rows_and_problems():
@@ -57,7 +66,7 @@ class Table:
             if len(cells) == width == len(kept):
                 yield row
                 continue
-            if not problem and any(cells[width:]):
+            if not problem and self._has_separator and any(cells[width:]):
                 problem = "has more cells than the header has columns. Put quotes round text that holds the separator"
             cells = cells + [""] * (width - len(cells))
             yield Row(line, [cells[index] for index in kept], problem)
@@ -125,7 +134,7 @@ def missing_columns(required: Required, headers: list[str]) -> str:
 
 
 def _absent(required: Required, cells: list[str]) -> list[Sequence[str]]:
-    keys = {header_key(cell) for cell in cells if len(cell) < 200}
+    keys = {key for cell in cells if len(cell) < 200 for key in header_keys(cell)}
     choices = ([names] if isinstance(names, str) else names for names in required)
     return [names for names in choices if keys.isdisjoint(map(header_key, names))]
 
@@ -135,10 +144,19 @@ def _fit(row: Row, required: Required) -> tuple[int, int]:
 
 
 def _best_header(rows: RowSource, required: Required) -> Row:
-    """The first row with most of the required names. One cell alone is a title if a wider row has them too."""
+    """The first row with most of the required names. One cell alone is a title if a wider row has them too.
+
+    Where those names are merged downwards, the header has several rows, and the lowest names the other columns.
+    """
 
     def rank(row: Row) -> tuple[int, bool]:
         absent, width = _fit(row, required)
         return absent, width > 1
 
-    return max((row for row in first_rows(rows) if not row.problem), key=rank, default=Row(0, []))
+    candidates = [row for row in first_rows(rows) if not row.problem]
+    best = max(candidates, key=rank, default=Row(0, []))
+    for row in candidates:
+        merged = [cell for cell in row.cells if isinstance(cell, Merged)]
+        if row.line > best.line and len(_absent(required, merged)) < len(required) and rank(row) >= rank(best):
+            best = row
+    return best

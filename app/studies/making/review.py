@@ -16,6 +16,7 @@ HABITS: dict[str, Callable[[str], object]] = {
     "puts spaces between Chinese characters": re.compile(r"[\u4e00-\u9fff] [\u4e00-\u9fff]").search,
     "breaks lines": lambda text: "\n" in text,
 }
+PLACEHOLDER = re.compile(r"[-–—?.…]+|#?n/?a|nan|null|todo|tbd", re.IGNORECASE)
 NOTICEABLE_GAP = 0.25  # between two systems' shares of sentences with a habit
 NOTICEABLE_ALONE = 0.02  # where no other system has it at all
 NOTICEABLE_LENGTH = 2.0
@@ -43,6 +44,8 @@ def _gaps(material: Material) -> Iterator[str]:
         if missing := [entry.label for entry in material.entries if system not in entry.sentences]:
             yield f"{system} has no sentence for {len(missing):,} of {total:,} items: {examples(missing, 10)}."
         answered = [entry for entry in material.entries if system in entry.sentences]
+        if blank := [entry.label for entry in answered if PLACEHOLDER.fullmatch(entry.sentences[system])]:
+            yield f"{system} has a placeholder such as N/A for {examples(blank)}. Raters will see it: empty the cell."
         if short := [entry.label for entry in answered if len(entry.spans[system]) < len(entry.keywords)]:
             yield f"{system} is missing a keyword in {len(short):,} of {len(answered):,} sentences: {examples(short)}."
 

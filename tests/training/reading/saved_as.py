@@ -14,13 +14,15 @@ def delimited(rows, separator=",", end="\n", **options):
     return out.getvalue()
 
 
-def workbook(*sheets):
+def workbook(*sheets, merged=()):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
@@ -43,6 +45,8 @@ SAVED_AS = {
     "tabs.tsv": lambda rows: delimited(rows, "\t").encode(),
     "quoted.csv": lambda rows: delimited(rows, quoting=csv.QUOTE_ALL).encode(),
     "HEADERS.CSV": lambda rows: delimited([[f"{name.upper()} " for name in rows[0]], *rows[1:]]).encode(),
+    "colons.csv": lambda rows: delimited([[f"{name}:" for name in rows[0]], *rows[1:]]).encode(),
+    "margin.xlsx": lambda rows: workbook([rows[0], [*rows[1], None, "check this"], *rows[2:]]),
     "title.csv": lambda rows: delimited([["Pilot, week 2"], [], *rows]).encode(),
     "gaps.csv": lambda rows: delimited([*rows[:2], [], ["", " "], *rows[2:], ["", ""]]).encode(),
     "trailing.csv": lambda rows: delimited([[*row, ""] for row in rows]).encode(),

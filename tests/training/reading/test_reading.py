@@ -95,6 +95,24 @@ def test_lines_count_breaks_inside_cells_and_lists_stay_lists(save):
         assert (table.headers, keywords_of(row.cells[0]), row.cells[1]) == (["a", "b.c"], ["x y", "z"], "2")
 
 
+@pytest.mark.parametrize("chunk_bytes", [7, 1 << 20])
+def test_a_merged_cell_counts_on_each_of_its_rows(save, monkeypatch, chunk_bytes):
+    monkeypatch.setattr("wordweave.training.reading.workbook._CHUNK_BYTES", chunk_bytes)
+    rows = [["Title"], ["a", "b", "c"], ["x", 1, "p"], [], [None, 2], [None, 3], ["y", 4, "q"], [None, 5]]
+    path = save("t.xlsx", workbook(rows, merged=["A1:C1", "A3:A5", "C3:C6", "A7:A9"]))
+    assert ["".join(row) for row in cells_of(path, "abc")] == ["x1p", "x2p", "3p", "y4q", "y5"]
+
+
+def test_a_header_of_two_rows_is_read_from_the_lower(save):
+    rows = [["Keywords", "Systems"], [None, "x", "y"], ["keywords", "One.", "Two."]]
+    with read_table(save("t.xlsx", workbook(rows, merged=["A1:A2", "B1:C1"])), ["keywords"]) as table:
+        assert (table.headers, [row.cells for row in table]) == (["Keywords", "x", "y"], [rows[2]])
+
+
+def test_a_decorated_header_counts_only_where_no_plain_one_does(save):
+    assert cells_of(save("t.csv", "Keyword(s):,b*,b\n1,2,3\n"), ["keywords", "b"]) == [["1", "3"]]
+
+
 def test_one_broken_quote_spoils_one_row(save):
     with read_table(save("t.csv", 'a,b\n"x,1\ny,2\n'), ["a"]) as table:
         assert [(row.line, bool(row.problem)) for row in table.rows_and_problems()] == [(2, True), (3, False)]
