@@ -70,9 +70,9 @@ def health() -> tuple[Response, int]:
     answer = jsonify(
         status="ok" if healthy else "failing",
         database=database,
-        models=models["models"],
-        device=models["device"],
-        damaged=sorted(models["damaged"]),
+        models=models.models,
+        device=models.device,
+        damaged=sorted(models.damaged),
         version=version("wordweave"),
     )
     return answer, 200 if healthy else 503

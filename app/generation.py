@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from flask import Flask, current_app
 
+from wordweave.app.serving.protocol import Status
 from wordweave.models.errors import UnavailableError, WordweaveError
 from wordweave.models.registry import Registry
 from wordweave.models.request import Request, Result
@@ -14,7 +15,7 @@ from wordweave.models.request import Request, Result
 class Backend(Protocol):
     def generate(self, request: Request) -> Result: ...
 
-    def status(self) -> dict[str, Any]: ...
+    def status(self) -> Status: ...
 
 
 class _InProcess:
@@ -26,19 +27,11 @@ class _InProcess:
         with self._lock:
             return self._registry.generate(request)
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> Status:
         try:
-            device = self._registry.device
+            return Status("ready", self._registry.device, 0, int(self._lock.locked()), self._registry.damaged())
         except UnavailableError:
-            device = None
-        running = int(self._lock.locked())
-        return {
-            "models": "ready",
-            "device": device,
-            "waiting": 0,
-            "running": running,
-            "damaged": self._registry.damaged(),
-        }
+            return Status("failed")
 
 
 def init_app(app: Flask) -> None:
@@ -61,16 +54,14 @@ def generate_each(requests: Iterable[Request]) -> Iterator[Result | WordweaveErr
     return current_app.extensions["wordweave.registry"].generate_each(requests)
 
 
-def state() -> str:
-    """`ready`, or `starting` while the model process loads its models."""
-    return status()["models"]
-
-
 def describe() -> list[dict[str, Any]]:
     """What each generator is and supports. This reads only manifests, so it never waits for a model."""
     return current_app.extensions["wordweave.registry"].describe()
 
 
-def status() -> dict[str, Any]:
-    """`models` (the state), `device`, the requests `waiting` and `running`, and a message for each `damaged` bundle."""
+def why_not_ready(name: str) -> str | None:
+    return current_app.extensions["wordweave.registry"].why_not_ready(name)
+
+
+def status() -> Status:
     return current_app.extensions["wordweave.backend"].status()

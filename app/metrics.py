@@ -89,10 +89,10 @@ class _Snapshot(Collector):
         yield CounterMetricFamily("wordweave_sentences", "Sentences written for visitors.", self._totals["sentences"])
         status = generation.status()
         for name, words, value in (
-            ("models_ready", "1 once the model process has loaded its models.", status["models"] == "ready"),
-            ("generation_waiting", "Requests in the model process's queue.", status["waiting"]),
-            ("generation_running", "Requests that the model process is answering.", status["running"]),
-            ("damaged_bundles", "Bundles that cannot be loaded.", len(status["damaged"])),
+            ("models_ready", "1 once the model process has loaded its models.", status.models == "ready"),
+            ("generation_waiting", "Requests in the model process's queue.", status.waiting),
+            ("generation_running", "Requests that the model process is answering.", status.running),
+            ("damaged_bundles", "Bundles that cannot be loaded.", len(status.damaged)),
         ):
             yield GaugeMetricFamily(f"wordweave_{name}", words, float(value))
 

@@ -86,7 +86,7 @@ SCHEMAS: dict[str, Schema] = {
     "Health": _record(
         status=TEXT | {"enum": ["ok", "failing"]},
         database=TEXT | {"enum": ["ready", "unavailable"]},
-        models=TEXT | {"enum": ["ready", "starting"]},
+        models=TEXT | {"enum": ["ready", "starting", "failed"]},
         device=_option("string", "Where the models run, once they have loaded."),
         damaged=_list(TEXT) | {"description": "The bundles that cannot be loaded."},
         version=TEXT,

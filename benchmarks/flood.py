@@ -142,7 +142,7 @@ def measure(server: Server, options: argparse.Namespace) -> bool:
     print(f"  95th percentile, flooded over idle: {busy.p95 / idle.p95:.2f} (target: at most 3, or under 100 ms)")
     first, middle, last = busy.memory[0], busy.memory[len(busy.memory) // 2], busy.memory[-1]
     print(f"  memory: first {first:.0f} MB, middle {middle:.0f} MB, last {last:.0f} MB ({last / first:.2f} times)")
-    return not (idle.errors or busy.errors) and (busy.p95 <= 3 * idle.p95 or busy.p95 < 100)
+    return not (idle.errors or busy.errors) and last <= 1.05 * middle and (busy.p95 <= 3 * idle.p95 or busy.p95 < 100)
 
 
 if __name__ == "__main__":

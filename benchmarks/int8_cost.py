@@ -24,7 +24,7 @@ from wordweave.models.fluent.speller import T5Speller
 from wordweave.models.generators.drafting import write_sentences
 from wordweave.models.manifest import SHIPPED
 from wordweave.models.request import Request
-from wordweave.models.search.batching import finish
+from wordweave.models.search.batching import Batcher
 
 
 def main(file: str) -> None:
@@ -39,7 +39,11 @@ def main(file: str) -> None:
             for row in rows:
                 started = time.perf_counter()
                 request = Request.build(row["keywords"], inflect=True, seed=0)
-                texts.append(finish(write_sentences(fluent, request))[0].text)
+                batcher = Batcher()
+                answer = batcher.submit(write_sentences(fluent, request), bundle=precision)
+                while not answer.done():
+                    batcher.turn()
+                texts.append(answer.result()[0].text)
                 times.append(time.perf_counter() - started)
         outputs.append(texts)
         print(f"{precision:8} BLEU-4 {bleu(texts, rows):.1f}, median {statistics.median(times):.3f} s")

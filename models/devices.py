@@ -25,10 +25,20 @@ def best_device() -> "torch.device":
     """For training. Under torchrun, each process on a machine takes its own GPU."""
     import torch
 
-    wanted = _setting()
+    wanted, alone = _setting(), launched_processes() == 1
     if wanted == "auto":
-        wanted = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        wanted = (
+            "cuda" if torch.cuda.is_available() else "mps" if alone and torch.backends.mps.is_available() else "cpu"
+        )
+    if not alone and wanted not in ("cpu", "cuda"):
+        message = f"Several processes cannot share {wanted}. Set WORDWEAVE_DEVICE to cuda or cpu"
+        raise UnavailableError(f"{message}, and choose GPUs with CUDA_VISIBLE_DEVICES.", "no_device")
     return torch.device(_present(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if wanted == "cuda" else wanted))
+
+
+def launched_processes() -> int:
+    """How many torchrun has started, on all machines."""
+    return int(os.environ.get("WORLD_SIZE", 1))
 
 
 def mixed_precision(device: "torch.device", enabled: bool = True) -> "torch.autocast":
@@ -36,6 +46,13 @@ def mixed_precision(device: "torch.device", enabled: bool = True) -> "torch.auto
     import torch
 
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_fast_bfloat16(device))
+
+
+def t5_dtype(device: "torch.device") -> "torch.dtype":
+    """T5 was trained in bfloat16 and overflows float16, so hardware without bfloat16 gets float32."""
+    import torch
+
+    return torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
 
 
 def has_fast_bfloat16(device: "torch.device") -> bool:

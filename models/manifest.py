@@ -32,8 +32,9 @@ class Manifest:
             if fields.pop("format_version") > FORMAT_VERSION:
                 raise UnavailableError(f"The bundle {folder.name!r} needs a newer Wordweave.", "damaged_bundle")
             manifest = cls(**fields)
-            if not (isinstance(manifest.kind, str) and isinstance(manifest.language, str)):
-                raise TypeError("kind and language must be text")
+            for name, value in vars(manifest).items():
+                if not isinstance(value, str if name in ("kind", "language") else dict):
+                    raise TypeError(f"its manifest's {name} is of the wrong type")
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(folder, error) from error
         return manifest

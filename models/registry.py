@@ -1,7 +1,9 @@
 """The one way in to every generator: chooses one for a request, loads its bundle once, and runs it."""
 
+import math
 import pkgutil
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -21,6 +23,8 @@ from wordweave.models.shelf import Found, Shelf
 if TYPE_CHECKING:
     from wordweave.models.search.batching import Batcher, Work
 
+RETRY_SECONDS = 60  # after a failed load, whose cause may pass: too little memory, or a full disk
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -39,12 +43,18 @@ class Entry:
     def ready(self) -> bool:
         return self.pulled and not self.bundle.fault
 
+    @property
+    def why_not_ready(self) -> str | None:
+        if self.bundle.fault:
+            return self.bundle.fault.message
+        return None if self.pulled else f"{self.name} needs a download of about 1 GB: run `wordweave pull fluent`."
+
 
 class Registry:
     def __init__(self, data_dir: Path, device: str | None = None) -> None:
         self.data_dir, self._wanted_device = Path(data_dir), device
         self._shelf = Shelf(self.data_dir)
-        self._loaded: dict[Path, tuple[Found, Any]] = {}
+        self._loaded: dict[Found, Any] = {}
         self._loading = threading.Lock()
 
     @cached_property
@@ -67,6 +77,9 @@ class Registry:
     def damaged(self) -> dict[str, str]:
         """What is wrong with each bundle that cannot serve, by its folder's name."""
         return {bundle.folder.name: bundle.fault.message for bundle in self._shelf.bundles() if bundle.fault}
+
+    def why_not_ready(self, name: str) -> str | None:
+        return next((entry.why_not_ready for entry in self._entries() if entry.name == name), None)
 
     def submit(self, request: Request, batcher: "Batcher") -> Future[Result]:
         """Start the request among the batcher's others. Any failure, a refusal too, arrives through the future."""
@@ -119,14 +132,12 @@ class Registry:
         return sorted(entries, key=lambda e: (not e.bundle.shipped, METHODS.index(e.method), e.manifest.language))
 
     def _prepare(self, request: Request) -> tuple[Entry, Any]:
-        entry = self._choose(request)
-        try:
-            return entry, self._load(entry)
-        except UnavailableError as error:
-            if error.code != "damaged_bundle":
-                raise
-            entry.bundle.fault = error
-            return self._prepare(request)  # another generator, unless the request named this one
+        for entry in self._entries():
+            if entry.pulled and entry.bundle.retry_at <= time.monotonic():
+                self._load(entry)
+        while (models := self._load(entry := self._choose(request))) is None:
+            pass  # the next choice is another generator, or a refusal if the request named this one
+        return entry, models
 
     def _choose(self, request: Request) -> Entry:
         language = request.likely_language
@@ -153,26 +164,45 @@ class Registry:
             raise InputError(f"{entry.name} {objection}.{instead}", "unsupported")
         if not entry.ready:
             meanwhile = f" Meanwhile, {able[0].name} can answer." if able else ""
-            raise UnavailableError(
-                f"{entry.name} needs a download of about 1 GB: run `wordweave pull fluent`.{meanwhile}", "not_ready"
-            )
+            raise UnavailableError(f"{entry.why_not_ready}{meanwhile}", "not_ready")
         return entry
 
     def _load(self, entry: Entry) -> Any:
-        folder = entry.bundle.folder
+        """The entry's models, or None if they cannot be loaded: the bundle then has a fault."""
+        bundle, device = entry.bundle, self.device
         with self._loading:
-            loaded, models = self._loaded.get(folder, (None, None))
-            if not loaded or loaded.signature != entry.bundle.signature:  # never loaded, or trained again since
-                if entry.manifest.kind == "adapter":
-                    from wordweave.models.fluent.loading import Adapted
+            self._loaded = {found: models for found, models in self._loaded.items() if self._shelf.holds(found)}
+            if bundle not in self._loaded:
+                try:
+                    self._loaded[bundle] = _read(entry, self.data_dir, device)
+                except Exception as error:  # whatever is wrong with one bundle, the others must serve
+                    bundle.fault, bundle.retry_at = _load_failure(entry, error), time.monotonic() + RETRY_SECONDS
+                    return None
+                bundle.fault, bundle.retry_at = None, math.inf
+            return self._loaded[bundle]
 
-                    models = Adapted.load(folder, self.data_dir, self.device)
-                else:
-                    from wordweave.models.generators.lstm import Lstms
 
-                    models = Lstms(folder, entry.manifest, self.device)
-                self._loaded[folder] = entry.bundle, models
-            return models
+def _read(entry: Entry, data_dir: Path, device: str) -> Any:
+    if entry.manifest.kind == "adapter":
+        from wordweave.models.fluent.loading import Adapted
+
+        return Adapted.load(entry.bundle.folder, data_dir, device)
+    from wordweave.models.generators.lstm import Lstms
+
+    return Lstms(entry.bundle.folder, entry.manifest, device)
+
+
+def _load_failure(entry: Entry, error: Exception) -> UnavailableError:
+    """Visitors may read it, so it leaves out a library's own message, with its paths."""
+    if isinstance(error, UnavailableError):
+        return error
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+    message = f"The bundle {entry.bundle.folder.name!r} could not be loaded ({cause})."
+    if entry.manifest.kind == "adapter":
+        message += (
+            " If memory and disk are free, delete `pretrained` in the data folder and run `wordweave pull fluent`."
+        )
+    return UnavailableError(message, "damaged_bundle")
 
 
 def _write(entry: Entry, models: Any, request: Request) -> "Work[Result]":

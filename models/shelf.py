@@ -1,5 +1,6 @@
 """Finds the bundles, shipped and the user's own, and remembers which are damaged until their files change."""
 
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from wordweave.models.manifest import MANIFEST, SHIPPED, Manifest, damaged
 Signature = frozenset[tuple[str, int, int]]  # each file's name, size and time
 
 
-@dataclass
+@dataclass(eq=False)
 class Found:
     """A bundle as its files stand. Once they change, it is another `Found`."""
 
@@ -21,6 +22,7 @@ class Found:
     signature: Signature
     manifest: Manifest | None = None
     fault: UnavailableError | None = None
+    retry_at: float = math.inf
 
 
 class Shelf:
@@ -38,6 +40,10 @@ class Shelf:
         }
         self._found = {folder: self._look(folder) for folder in (*self._shipped, *own.values())}
         return list(self._found.values())
+
+    def holds(self, bundle: Found) -> bool:
+        """False once a look has found it changed or gone."""
+        return self._found.get(bundle.folder) is bundle
 
     def _look(self, folder: Path) -> Found:
         found = Found(folder, folder in self._shipped, frozenset())

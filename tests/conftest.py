@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from benchmarks.live_server import CHROMIUM, serving, wait_for
 from wordweave.app import create_app, generation
 from wordweave.app.login.password import set_password
+from wordweave.app.serving.protocol import Status
 from wordweave.app.settings import SETTINGS
 from wordweave.app.studies.sample import sample_study_name
 from wordweave.models.request import Result, Sentence
@@ -73,7 +74,7 @@ class _Parrot:
         return Result(request.keywords, name, request.seed, [Sentence(text, spans, -1.0)])
 
     def status(self):
-        return {"models": "ready", "device": "cpu", "waiting": 3, "running": 2, "damaged": {"mine": "It is cut short."}}
+        return Status("ready", "cpu", waiting=3, running=2, damaged={"mine": "It is cut short."})
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional as F
 
-from wordweave.models.devices import best_device, has_fast_bfloat16
+from wordweave.models.devices import best_device, t5_dtype
 from wordweave.models.errors import InputError
 from wordweave.models.fluent.base import BASE
 from wordweave.models.fluent.merged import ADAPTER_FILE
@@ -55,7 +55,7 @@ def train_adapter(corpus: Corpus, out: Path, preset: AdapterPreset, seed: int, b
             )
 
         torch.manual_seed(seed)
-        model = T5.load(base, None, device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
+        model = T5.load(base, None, device, t5_dtype(device))
         add_adapter(model, preset.rank)
         task = Task(
             model, lambda epoch: batches(train, epoch), batches(dev), partial(_loss, model), lambda b: len(b[0])

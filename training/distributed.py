@@ -1,6 +1,5 @@
 """Several processes on one run, as `torchrun` starts them. In a lone process, all of this does the plain thing."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -9,7 +8,7 @@ from typing import Any, TypeVar
 import torch
 from torch import distributed
 
-from wordweave.models.devices import best_device
+from wordweave.models.devices import best_device, launched_processes
 from wordweave.models.errors import WordweaveError
 
 T = TypeVar("T")
@@ -27,7 +26,7 @@ def processes() -> int:
 
 @contextmanager
 def joined() -> Iterator[None]:
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+    if launched_processes() == 1:
         yield
         return
     device = best_device()

@@ -116,7 +116,7 @@ def _after_first_worker_starts(worker: Any) -> None:
 
 def _make_sample_study(app: Flask) -> None:
     with app.app_context():
-        while generation.status()["models"] != "ready":
+        while generation.status().models == "starting":
             time.sleep(0.5)
         try:
             ensure_sample_study()

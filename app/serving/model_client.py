@@ -37,11 +37,11 @@ class ModelClient:
             raise protocol.unpack_error(answer)
         return Result.from_dict(answer["result"])
 
-    def status(self) -> protocol.Message:
+    def status(self) -> protocol.Status:
         try:
-            return self._ask({}, STATUS_SECONDS)
+            return protocol.Status(**self._ask({}, STATUS_SECONDS))
         except OSError:
-            return {"models": "starting", "device": None, "waiting": 0, "running": 0, "damaged": {}}
+            return protocol.Status()
 
     def _ask(self, message: protocol.Message, seconds: float) -> protocol.Message:
         with socket.socket(socket.AF_UNIX) as connection:

@@ -10,14 +10,14 @@ import socket
 import sys
 import threading
 import time
-import traceback
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from wordweave.app import logs
 from wordweave.app.serving import protocol
 from wordweave.app.serving.children import become_child
-from wordweave.models.errors import UnavailableError, WordweaveError
+from wordweave.models.errors import InputError, UnavailableError, WordweaveError
 from wordweave.models.registry import Registry
 from wordweave.models.request import Request, Result
 from wordweave.models.search.batching import Batcher
@@ -70,15 +70,11 @@ class ModelProcess:
         """Finish the requests that have arrived, and then return from `run`."""
         self._stopping = True
 
-    def status(self) -> protocol.Message:
+    def status(self) -> protocol.Status:
+        state: protocol.State = "starting" if self._warmed is None else "ready" if self._device else "failed"
         running = min(len(self._running), self._batcher.working)
-        return {
-            "models": "starting" if self._warmed is None else "ready",
-            "device": self._device,
-            "waiting": self._arrived.qsize() + len(self._running) - running,
-            "running": running,
-            "damaged": self._damaged,
-        }
+        waiting = self._arrived.qsize() + len(self._running) - running
+        return protocol.Status(state, self._device, waiting, running, self._damaged)
 
     def _warm(self) -> None:
         """Load the default models at the start, and again after a pull, so that no visitor waits for that."""
@@ -91,6 +87,8 @@ class ModelProcess:
                 self._registry.warm()
             except WordweaveError as error:
                 log.error(error.message)
+            except Exception as error:  # a new process would meet it too, and the other generators may be sound
+                _log_failure(error)
         self._report_damage()
         self._warmed = ready
 
@@ -121,7 +119,7 @@ class ModelProcess:
 
     def _admit(self, job: Job) -> None:
         if "request" not in job.message:
-            job.reply(self.status())
+            job.reply(asdict(self.status()))
         elif self._places.acquire(blocking=False):
             self._arrived.put(job)
         else:
@@ -136,8 +134,13 @@ class ModelProcess:
         for job in jobs + [self._arrived.get() for _ in range(self._arrived.qsize())]:
             if job.is_late:
                 self._end(job, None)
+                continue
+            try:
+                request = Request.from_dict(job.message["request"])
+            except InputError as error:
+                self._end(job, protocol.pack_error(error))
             else:
-                self._running[self._registry.submit(Request.from_dict(job.message["request"]), self._batcher)] = job
+                self._running[self._registry.submit(request, self._batcher)] = job
 
     def _settle(self) -> None:
         has_failed = False
@@ -152,7 +155,10 @@ class ModelProcess:
                 answer = protocol.pack_error(error)
             else:
                 has_failed = True
-                answer = protocol.pack_error(_failure(error))
+                _log_failure(error)
+                answer = protocol.pack_error(
+                    UnavailableError("The generator failed on this request.", "generator_failed")
+                )
             del self._running[future]
             self._end(job, answer)
         if has_failed:
@@ -165,12 +171,8 @@ class ModelProcess:
         job.connection.close() if answer is None else job.reply(answer)
 
 
-def _failure(error: BaseException) -> UnavailableError:
-    """Log where it happened, but not the exception's own text, which may quote the visitor's keywords."""
-    log.error(
-        "A generator failed with %s:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-    )
-    return UnavailableError("The generator failed on this request.", "generator_failed")
+def _log_failure(error: BaseException) -> None:
+    log.error("A generator failed.\n%s", logs.describe(error))
 
 
 def _volunteer_for_the_oom_killer() -> None:

@@ -6,11 +6,22 @@ The answer to a request holds `result` or `error`.
 
 import json
 import socket
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from wordweave.models.errors import InputError, UnavailableError, WordweaveError
 
 Message = dict[str, Any]
+State = Literal["starting", "ready", "failed"]  # `failed`: the chosen device is not there
+
+
+@dataclass(frozen=True)
+class Status:
+    models: State = "starting"
+    device: str | None = None
+    waiting: int = 0
+    running: int = 0
+    damaged: dict[str, str] = field(default_factory=dict)  # what is wrong, by the bundle's name
 
 
 def send(connection: socket.socket, message: Message) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wordweave.models.devices import has_fast_bfloat16
+from wordweave.models.devices import t5_dtype
 from wordweave.models.fluent.t5 import T5, Memory
 from wordweave.models.search.constraints import Tokens
 
@@ -22,8 +22,7 @@ class State(NamedTuple):
 
 class GpuStepModel:
     def __init__(self, base: Path, adapter: Path | None, device: torch.device) -> None:
-        # T5 was trained in bfloat16 and overflows float16, so a GPU without bfloat16 gets float32.
-        self.model = T5.load(base, adapter, device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
+        self.model = T5.load(base, adapter, device, t5_dtype(device))
         self.device = device
 
     @torch.inference_mode()

@@ -106,15 +106,6 @@ class Batcher:
             self._batches.pop(lane, None)
 
 
-def finish(work: Work[T]) -> T:
-    """Run one request by itself."""
-    batcher = Batcher()
-    future = batcher.submit(work, bundle=0)
-    while not future.done():
-        batcher.turn()
-    return future.result()
-
-
 def _companions(tasks: list[_Task]) -> list[tuple[_Task, Search]]:
     asked = [(task, task.search) for task in tasks if task.search]
     (first, own), *others = asked

@@ -14,6 +14,7 @@ import pytest
 from benchmarks.live_server import wait_for
 from wordweave.app.serving import model_process
 from wordweave.app.serving.model_client import ModelClient
+from wordweave.app.serving.protocol import Status
 from wordweave.models.errors import InputError, UnavailableError
 from wordweave.models.request import Request, Result, Sentence
 
@@ -102,7 +103,7 @@ def test_a_full_queue_refuses_at_once_and_stopping_finishes_the_rest(process, re
         running = pool.submit(ask, client, "first")
         wait_for(lambda: registry.asked, "the first request")
         queued = pool.submit(ask, client, "second")
-        wait_for(lambda: client.status()["waiting"] == 1, "the second request")
+        wait_for(lambda: client.status().waiting == 1, "the second request")
         assert ask(client, "third") == (UnavailableError, "busy")
         process.stop()
         registry.go.set()
@@ -124,17 +125,37 @@ def test_a_request_past_its_deadline_is_stopped_and_gives_up_its_place(process, 
     client = ModelClient(path, slots=1, deadline=60)
     assert ask(ModelClient(path, slots=1, deadline=1), "late") == (UnavailableError, "deadline")
     wait_for(lambda: registry.stopped == ["late"], "the work to stop")
-    assert {"waiting": 0, "running": 0, "device": "cpu"}.items() <= client.status().items()
+    assert client.status() == Status("ready", "cpu", 0, 0)
     registry.go.set()
     assert ask(client, "last") == "last."
 
 
 def test_a_model_that_becomes_ready_is_loaded_before_anyone_asks(process, registry, path):
-    wait_for(lambda: ModelClient(path, slots=1, deadline=60).status()["models"] == "ready", "the models")
+    wait_for(lambda: ModelClient(path, slots=1, deadline=60).status().models == "ready", "the models")
     assert registry.times_warmed == 1
     registry.generators[1]["ready"] = True
     wait_for(lambda: registry.times_warmed == 2, "the second load")
     assert registry.asked == []
+
+
+class WithoutItsDevice(ScriptedRegistry):
+    @property
+    def device(self):
+        raise UnavailableError("This machine has no device 'cuda'.", "no_device")
+
+
+class FailingToWarm(ScriptedRegistry):
+    def warm(self):
+        raise MemoryError
+
+
+@pytest.mark.parametrize(
+    ("registry", "status"), [(WithoutItsDevice(), Status("failed")), (FailingToWarm(), Status("ready", "cpu"))]
+)
+def test_a_failed_start_is_reported_and_the_process_stays_up(process, registry, path, status):
+    client = ModelClient(path, slots=1, deadline=60)
+    wait_for(lambda: client.status().models != "starting", "the start")
+    assert client.status() == status
 
 
 FAULTY = """
@@ -172,4 +193,4 @@ def test_a_process_that_cannot_go_on_ends_so_that_the_server_starts_another(path
 
 def test_with_no_model_process_the_answer_is_to_try_again(path):
     client = ModelClient(path, slots=1, deadline=60)
-    assert (ask(client, "dog"), client.status()["models"]) == ((UnavailableError, "restarting"), "starting")
+    assert (ask(client, "dog"), client.status().models) == ((UnavailableError, "restarting"), "starting")

@@ -1,12 +1,17 @@
+import gc
 import json
 import shutil
+import time
+import weakref
+from unittest.mock import Mock
 
 import pytest
 
 from wordweave import models
 from wordweave.models.errors import InputError, UnavailableError
+from wordweave.models.fluent.base import BASE, base_folder, fluent_folder
 from wordweave.models.manifest import SHIPPED
-from wordweave.models.registry import Registry
+from wordweave.models.registry import RETRY_SECONDS, Registry
 from wordweave.models.request import Request
 
 
@@ -77,6 +82,51 @@ def test_a_damaged_default_gives_way_to_the_next_until_it_is_mended(tmp_path, mo
         registry.generate(Request.build("dog park"))
     words.write_bytes(sound)
     assert (registry.generate(Request.build("dog")).generator, registry.damaged()) == ("bf-mle", {})
+
+
+@pytest.mark.parametrize("field", ["kind", "language", "architecture", "recipe", "corpus", "figures"])
+@pytest.mark.parametrize("value", [None, 3, []])
+def test_a_manifest_with_a_wrong_type_harms_no_other_bundle(tmp_path, field, value):
+    (tmp_path / "mine").mkdir()
+    fields = json.loads((SHIPPED / "english" / "manifest.json").read_bytes())
+    (tmp_path / "mine" / "manifest.json").write_text(json.dumps(fields | {field: value}))
+    registry = Registry(tmp_path)
+    assert "bf-mle" in [generator["name"] for generator in registry.describe()]
+    assert f"{field} is of the wrong type" in registry.damaged()["mine"]
+
+
+def test_a_damaged_download_gives_way_and_says_how_to_mend_it(tmp_path):
+    base_folder(tmp_path).mkdir(parents=True)
+    for file in BASE.files:
+        (base_folder(tmp_path) / file.name).write_bytes(b"junk")
+    (fluent_folder(tmp_path) / "status.json").write_text('{"state": "ready"}')
+    registry = Registry(tmp_path)
+    assert registry.generate(Request.build("dog")).generator == "bf-mle"
+    assert "run `wordweave pull fluent`" in registry.damaged()["fluent"]
+    assert str(tmp_path) not in registry.damaged()["fluent"]
+
+
+def test_a_bundle_that_found_no_memory_is_tried_again_later(tmp_path, monkeypatch):
+    registry, request = Registry(tmp_path), Request.build("dog", generator="bf-mle")
+    with monkeypatch.context() as patch:
+        patch.setattr("wordweave.models.generators.lstm.Lstms", Mock(side_effect=MemoryError))
+        with pytest.raises(UnavailableError, match=r"'english' could not be loaded \(MemoryError\)"):
+            registry.generate(request)
+    with pytest.raises(UnavailableError):
+        registry.generate(request)
+    later = time.monotonic() + RETRY_SECONDS
+    monkeypatch.setattr("wordweave.models.registry.time", Mock(monotonic=lambda: later))
+    assert (registry.generate(request).generator, registry.damaged()) == ("bf-mle", {})
+
+
+def test_a_deleted_bundle_gives_its_memory_back(tmp_path):
+    shutil.copytree(SHIPPED / "english", tmp_path / "mine")
+    registry = Registry(tmp_path)
+    loaded = weakref.ref(registry._prepare(Request.build("dog", generator="bf-mle@mine"))[1])
+    shutil.rmtree(tmp_path / "mine")
+    registry.generate(Request.build("dog"))
+    gc.collect()
+    assert loaded() is None
 
 
 def test_a_device_that_the_machine_lacks_is_named(tmp_path):

@@ -9,6 +9,8 @@ import torch
 from safetensors.torch import load_file
 
 from benchmarks.live_server import WORDWEAVE, clean_environment
+from wordweave.models.devices import best_device
+from wordweave.models.errors import UnavailableError
 
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
 TORCHRUN += ["--rdzv-backend", "c10d", "--rdzv-endpoint", "127.0.0.1:0", "--local-addr", "127.0.0.1"]
@@ -75,3 +77,11 @@ def test_the_commands_make_one_bundle_and_report_once(tmp_path, runner, data_dir
     assert json.loads(done.stdout)["iterations"] == 2
     assert not (data_dir / "gan" / "unfinished").exists()
     assert "面包" in runner.invoke(args=["generate", "面包", "--generator", "bfgan@gan"]).stdout
+
+
+@pytest.mark.parametrize("device", ["cuda:0", "mps"])
+def test_processes_refuse_a_device_that_they_cannot_share(monkeypatch, device):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("WORDWEAVE_DEVICE", device)
+    with pytest.raises(UnavailableError, match="cannot share"):
+        best_device()

@@ -20,7 +20,7 @@ from wordweave.app.studies.making.material import Entry
 from wordweave.app.studies.making.store import insert_entries
 from wordweave.app.studies.protocol import Protocol
 from wordweave.app.tables import Pair, Rater, Study, Vote, new_key
-from wordweave.models.errors import InputError
+from wordweave.models.errors import InputError, UnavailableError
 from wordweave.models.keywords import to_typed
 from wordweave.models.request import Request
 
@@ -91,6 +91,10 @@ def draw_duel(typed: str, visitor: str) -> Duel:
             text = metrics.counted_generate(Request.build(keywords, generator=name)).sentences[0].text
         except InputError:
             continue
+        except UnavailableError as error:
+            if error.code == "damaged_bundle":  # only the model process finds that out
+                continue
+            raise
         if text not in sentences.values():
             sentences[name] = text
         if len(sentences) == 2:

@@ -17,7 +17,8 @@ from wordweave.models.request import Request
 from wordweave.training.reading import Source, read_keyword_sets
 
 HUMAN = "human"
-TRIES_WHEN_BUSY = 5
+PASSING = ("busy", "deadline", "restarting")
+SECONDS_TO_WAIT_OUT = 600  # for one sentence
 SECONDS_BETWEEN_TRIES = 3
 # Words, or single characters where a script has no spaces: enough to rule most sentences out cheaply.
 PIECES = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}]+|\w")
@@ -46,8 +47,8 @@ def check_generators(names: Sequence[str], with_human: bool) -> list[str]:
     for name in names:
         if name not in known:
             raise InputError(f"There is no generator called {name!r}. There are: {', '.join(known)}.")
-        if not known[name]["ready"]:
-            raise InputError(f"The generator {name} is not ready. Run `wordweave pull {name}` first.")
+        if objection := generation.why_not_ready(name):
+            raise InputError(objection)
     systems = [*dict.fromkeys(names), *[HUMAN] * with_human]
     if len(systems) < 2:
         raise InputError("A study needs two systems: two generators, or one and a corpus of people's sentences.")
@@ -102,9 +103,11 @@ def draw_human(entries: Sequence[Entry], corpus: Iterable[str], chance: random.R
 
 def _generate(request: Request) -> str:
     """Waits out a busy or restarting model, so that a long job is not lost to a moment's load."""
-    for _ in range(TRIES_WHEN_BUSY - 1):
+    give_up = time.monotonic() + SECONDS_TO_WAIT_OUT
+    while True:
         try:
             return generation.generate(request).sentences[0].text
-        except UnavailableError:
-            time.sleep(SECONDS_BETWEEN_TRIES)
-    return generation.generate(request).sentences[0].text
+        except UnavailableError as error:
+            if error.code not in PASSING or time.monotonic() > give_up:
+                raise
+        time.sleep(SECONDS_BETWEEN_TRIES)

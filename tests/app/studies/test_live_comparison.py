@@ -2,10 +2,12 @@ import base64
 
 from sqlalchemy import select
 
+from wordweave.app import generation
 from wordweave.app.database import db
 from wordweave.app.studies.catalogue import LIVE_STUDY
 from wordweave.app.tables import Item
 from wordweave.models.catalogue import METHODS
+from wordweave.models.errors import UnavailableError
 
 NAMES = "|".join(method.name for method in METHODS)
 
@@ -30,6 +32,20 @@ def test_names_come_only_after_the_vote_which_is_stored_once(app, visit, votes, 
         assert db.session.scalars(select(Item)).all() == []
     study("pause", LIVE_STUDY)
     assert visit("/compare").status == 404
+
+
+def test_a_damaged_generator_is_passed_over_but_a_busy_server_is_not(visit, parrot, monkeypatch):
+    errors = [UnavailableError("The bundle is damaged.", "damaged_bundle")]
+
+    def generate(request):
+        if errors:
+            raise errors.pop()
+        return parrot.generate(request)
+
+    monkeypatch.setattr(generation, "generate", generate)
+    assert len(visit("/compare?keywords=garden").sentences) == 2
+    errors.append(UnavailableError("Many people are asking.", "busy"))
+    assert visit("/compare?keywords=garden").status == 503
 
 
 def test_bad_keywords_are_explained(visit):

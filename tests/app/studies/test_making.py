@@ -7,15 +7,17 @@ from collections import Counter
 import pytest
 from sqlalchemy import func, select
 
+from wordweave.app import generation
 from wordweave.app.database import db
 from wordweave.app.studies import limits
-from wordweave.app.studies.making import store
+from wordweave.app.studies.making import generated, store
 from wordweave.app.studies.making.generated import draw_human
 from wordweave.app.studies.making.material import Entry
 from wordweave.app.studies.making.outputs import read_outputs
+from wordweave.app.studies.making.review import review
 from wordweave.app.studies.sample import ensure_sample_study, sample_study_name
 from wordweave.app.tables import Base
-from wordweave.models.errors import InputError
+from wordweave.models.errors import InputError, UnavailableError
 
 WIDE = 'keywords,x,y\n"dog, park",A dog in a park.,The park dog.\ncat,A cat.,My cat.\n'
 
@@ -43,6 +45,16 @@ def rows_stored(app):
             "2,cat,A cat.,My cat.,1,\n",
         ),
         (
+            "numbered.csv",
+            "Keyword 1,Keyword 2,x,y,Made,Category\ndog,park,A dog in a park.,The park dog.,2024-03-01,pets\n"
+            "cat,,A cat.,My cat.,3/1/2024,pets\n",
+        ),
+        (
+            "decorated.csv",
+            "Keyword(s):,Model name,Generated sentence*\ncat,y,My cat.\ncat,x,A cat.\n"
+            '"dog, park",x,A dog in a park.\n"dog, park",y,The park dog.\nExported in March\n',
+        ),
+        (
             "nested.jsonl",
             '{"keywords": ["dog", "park"], "references": ["A."], '
             '"outputs": {"x": "A dog in a park.", "y": "The park dog."}}\n'
@@ -52,6 +64,34 @@ def rows_stored(app):
 )
 def test_every_layout_gives_the_same_study(name, text):
     assert (read(text, name).systems, read(text, name).sha256()) == (["x", "y"], read(WIDE).sha256())
+
+
+def test_a_footnote_is_no_item_and_a_placeholder_is_pointed_out():
+    assert review(read(WIDE + "Exported in March\n")) == [
+        "These rows hold no sentence, and were left out: “Exported in March”."
+    ]
+    warning = "y has a placeholder such as N/A for “cat”. Raters will see it: empty the cell."
+    assert warning in review(read(WIDE.replace("My cat.", "n/a")))
+
+
+def test_generating_waits_out_a_flood_but_not_a_damaged_bundle(app, parrot, monkeypatch):
+    codes = ["busy", "deadline", "restarting"] * 10
+
+    def generate(request):
+        if codes:
+            raise UnavailableError("Not now.", codes.pop())
+        return parrot.generate(request)
+
+    def material():
+        with app.app_context():
+            return generated.generate_material([Entry("cat", ["cat"])], ["bf-mle", "dba"], None, 0, lambda *_: None)
+
+    monkeypatch.setattr(generation, "generate", generate)
+    monkeypatch.setattr(generated, "SECONDS_BETWEEN_TRIES", 0)
+    assert material().entries[0].sentences == {"bf-mle": "cat, says bf-mle.", "dba": "cat, says dba."}
+    codes.append("damaged_bundle")
+    with pytest.raises(UnavailableError):
+        material()
 
 
 def test_the_hash_follows_the_sentences():

@@ -80,7 +80,7 @@ def test_the_onnx_graphs_in_int8_stay_close(small, tmp_path):
 
 @pytest.mark.parametrize(("half", "most"), [(False, 1e-6), (True, 0.01)])
 def test_the_gpu_path_agrees_when_run_on_the_cpu(small, monkeypatch, half, most):
-    monkeypatch.setattr("wordweave.models.fluent.gpu.has_fast_bfloat16", lambda device: half)
+    monkeypatch.setattr("wordweave.models.devices.has_fast_bfloat16", lambda device: half)
     folder, reference = small
     assert abs(divergence(*compare(GpuStepModel(folder, None, CPU), reference, LONG_PROMPT, steps=20))) < most
 
@@ -88,7 +88,7 @@ def test_the_gpu_path_agrees_when_run_on_the_cpu(small, monkeypatch, half, most)
 @pytest.mark.parametrize("runtime", ["onnx", "torch"])
 def test_a_request_in_a_batch_gets_what_it_would_alone(small, tmp_path, monkeypatch, runtime):
     """In int8 it must be the very same: one value rounded the other way would spread through the layers."""
-    monkeypatch.setattr("wordweave.models.fluent.gpu.has_fast_bfloat16", lambda device: False)
+    monkeypatch.setattr("wordweave.models.devices.has_fast_bfloat16", lambda device: False)
     folder, _ = small
     convert(folder, None, tmp_path / "graphs")
     onnx = runtime == "onnx"
