@@ -46,6 +46,12 @@ def _positive(_context: click.Context, _option: click.Parameter, value: float | 
     return value
 
 
+def _share(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise click.BadParameter("give a number from 0 to 1.")
+    return value
+
+
 def recipe(name: str, presets: dict[str, Any], *extras: click.Option) -> Callable[[Recipe], Recipe]:
     """Add a subcommand with the options that every recipe takes. It prints the figures that the function returns."""
 
@@ -136,6 +142,7 @@ def latif(corpus: Corpus, preset: LanguageModelPreset, **options: Any) -> dict[s
     ),
     click.Option(["--reward"], type=click.Choice(get_args(Reward)), help="[default: rescale]"),
     click.Option(["--critic"], type=click.Choice(get_args(Critic)), help="[default: classifier]"),
+    click.Option(["--baseline"], type=float, callback=_share, help="Taken from each reward.  [default: their mean]"),
     click.Option(["--iterations"], type=click.IntRange(1), help="In place of the preset's."),
 )
 def bfgan(
@@ -144,7 +151,7 @@ def bfgan(
     """A bf-mle bundle, trained further against a critic (Liu et al.)."""
     from wordweave.training.adversarial.recipe import train_bfgan
 
-    preset = replace(preset, **{name: value for name, value in choices.items() if value})
+    preset = replace(preset, **{name: value for name, value in choices.items() if value is not None})
     return train_bfgan(start or SHIPPED / LANGUAGES[corpus.language].lower(), corpus, out, preset, seed).figures
 
 

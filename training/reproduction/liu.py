@@ -18,9 +18,12 @@ from wordweave.training.reproduction.liu_systems import (
     BF_MLE,
     BFGAN,
     BFGANS,
+    CENTRED,
+    CONTROLS,
     MALI,
     RESCALE,
     SYSTEMS,
+    UNJUDGED,
     file_name,
     system,
 )
@@ -62,10 +65,10 @@ def tables_2_and_3(lab: Lab, scale: Scale) -> dict[str, Any]:
     sampling, rows, figures, sweeps = Sampling(lab, scale), [], {}, {}
     for name in SYSTEMS:
         writers, training = system(lab, scale, name)
-        sampler, settings = partial(_outwards, writers), asdict(scale.adversarial)
+        sampler, settings = partial(_outwards, writers), [asdict(scale.adversarial), BFGANS | CONTROLS]
         sweeps[name] = {
             temperature: sampling.draws(file_name(name), sampler, temperature, settings)
-            for temperature in ((1.0,) if name == BASELINE else scale.temperatures)
+            for temperature in ((1.0,) if name in (BASELINE, CENTRED) else scale.temperatures)
         }
         figures[name] = estimates(sweeps[name][1.0])
         held_out = sentence_perplexity(writers.rightwards, lab.test.rows())
@@ -92,12 +95,22 @@ def tables_2_and_3(lab: Lab, scale: Scale) -> dict[str, Any]:
         )
         for name in BFGANS
     ]
+    beyond += [
+        claim(f"{RESCALE} beats {BF_MLE} with a mean baseline too", "BLEU-4 gained", gain("bleu_4", CENTRED, BF_MLE)),
+        claim(f"{RESCALE} beats the control with no discriminator", "BLEU-4 gained", gain("bleu_4", RESCALE, UNJUDGED)),
+        claim(
+            "It does so at equal Self-BLEU",
+            "BLEU-4 gained along the sweep",
+            gain_at_equal_self_bleu(sweeps[RESCALE], sweeps[UNJUDGED]),
+        ),
+    ]
     sweep = [
         {"system": name, "temperature": temperature, **columns(**estimates(draws))}
-        for name in (BF_MLE, *BFGANS)
+        for name in SYSTEMS
+        if len(sweeps[name]) > 1
         for temperature, draws in sweeps[name].items()
     ]
-    method = {**sampling.method(), "adversarial": asdict(scale.adversarial)}
+    method = {**sampling.method(), "adversarial": asdict(scale.adversarial), "systems": BFGANS | CONTROLS}
     return {"method": method, "rows": rows, "claims": claims, "beyond": beyond, "sweep": sweep}
 
 

@@ -18,12 +18,19 @@ from wordweave.training.reproduction.lab import Lab, budget, fingerprint
 from wordweave.training.reproduction.scales import Scale
 
 BASELINE, BF_MLE, BFGAN, MALI, RESCALE = "B/F-LM", "BF-MLE", "BFGAN", "BFGAN-Mali", "BFGAN-rescale"
+CENTRED, UNJUDGED = "Control: mean baseline", "Control: no discriminator"
+# The paper gives no value for the baseline b, and its Algorithm 1 updates "with reward r", so b is 0 here.
 BFGANS: dict[str, dict[str, Any]] = {
-    BFGAN: {"reward": "plain"},
-    MALI: {"reward": "mali"},
-    RESCALE: {"reward": "rescale"},
+    BFGAN: {"reward": "plain", "baseline": 0.0},
+    MALI: {"reward": "mali", "baseline": 0.0},
+    RESCALE: {"reward": "rescale", "baseline": 0.0},
 }
-SYSTEMS = (BASELINE, BF_MLE, *BFGANS)
+# At b = 0 every beam-searched sentence is made likelier, whatever the critic says. These part the two effects.
+CONTROLS: dict[str, dict[str, Any]] = {
+    CENTRED: {"reward": "rescale", "baseline": None},
+    UNJUDGED: {"reward": "plain", "baseline": 0.0, "critic_steps": 0},
+}
+SYSTEMS = (BASELINE, BF_MLE, *BFGANS, *CONTROLS)
 UPDATES_AN_ITERATION = 2
 
 
@@ -45,9 +52,13 @@ def system(lab: Lab, scale: Scale, name: str) -> tuple[Writers, dict[str, Any]]:
     writers, preset = Writers(*(trained.network for trained in pair)), scale.adversarial
     torch.manual_seed(lab.seed)
     critic = CRITICS[preset.critic](len(lab.lexicon.vocabulary), preset.critic_width).to(lab.device)
-    if name in BFGANS:
+    if name == UNJUDGED:  # every reward is then 1/2, about the mean of the rescaled ones
+        for parameter in critic.parameters():
+            torch.nn.init.zeros_(parameter)
+    elif name not in (BASELINE, BF_MLE):
         _pretrain(Game(writers, critic, lab.train, preset), lab)
-        preset = replace(preset, critic_pretraining=0, **BFGANS[name])
+    if settings := (BFGANS | CONTROLS).get(name):
+        preset = replace(preset, critic_pretraining=0, **settings)
         game = Game(writers, critic, lab.train, preset)
     else:
         preset = replace(preset, critic_pretraining=0, critic_steps=0)

@@ -58,7 +58,7 @@ SCALES = {
         latif=_small(
             5_000, Architecture("attin", 1, 96, 192, 32, 0.05, 600), Schedule(1, 128, 6e-3, 0.05), 96
         ).as_latif(),
-        adversarial=ADVERSARIAL_PRESETS["laptop"],
+        adversarial=replace(ADVERSARIAL_PRESETS["laptop"], learning_rate=2e-4),
         samples=1_000,
         draws=5,
         temperatures=(1.1, 1.0, 0.9, 0.8, 0.7),

@@ -44,7 +44,7 @@ def reproduce(runner, corpora, out):
 
 @pytest.mark.parametrize(
     ("table", "language", "rows"),
-    [("liu-1", "zh", 4), ("liu-2", "zh", 5), ("liu-3", "en", 5), ("latif-3", "en", 6), ("latif-4", "en", 8)],
+    [("liu-1", "zh", 4), ("liu-2", "zh", 7), ("liu-3", "en", 7), ("latif-3", "en", 6), ("latif-4", "en", 8)],
 )
 def test_a_table_has_fair_figures_with_their_recipe_and_intervals(reproduce, out, table, language, rows):
     printed = reproduce(table, language)
