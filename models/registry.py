@@ -1,5 +1,6 @@
 """The one way in to every generator: chooses one for a request, loads its bundle once, and runs it."""
 
+import logging
 import math
 import pkgutil
 import threading
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from wordweave.models.search.batching import Batcher, Work
 
 RETRY_SECONDS = 60  # after a failed load, whose cause may pass: too little memory, or a full disk
+
+log = logging.getLogger("wordweave")
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,8 @@ class Registry:
                 try:
                     self._loaded[bundle] = _read(entry, self.data_dir, device)
                 except Exception as error:  # whatever is wrong with one bundle, the others must serve
+                    if not (bundle.fault or isinstance(error, UnavailableError)):  # loading sees no visitor's text
+                        log.warning("Loading %s failed: %r", bundle.folder, error)
                     bundle.fault, bundle.retry_at = _load_failure(entry, error), time.monotonic() + RETRY_SECONDS
                     return None
                 bundle.fault, bundle.retry_at = None, math.inf

@@ -1,6 +1,8 @@
 """Tokens and part-of-speech tags from spaCy."""
 
 import re
+import shlex
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,8 +34,8 @@ def tag_sentences(sentences: Iterable[str], language: str = "en") -> Iterator[li
     try:
         pipeline = spacy.load(PIPELINE, exclude=["parser", "ner", "lemmatizer", "attribute_ruler", "senter"])
     except OSError:
-        message = f"Training needs a spaCy pipeline. Install it with: python -m spacy download {PIPELINE}"
-        raise UnavailableError(message) from None
+        command = shlex.join([sys.executable, "-m", "spacy", "download", PIPELINE])  # `python` may be another one
+        raise UnavailableError(f"Training needs a spaCy pipeline. Install it with: {command}") from None
     return map(_words, pipeline.pipe(sentences, batch_size=256))
 
 

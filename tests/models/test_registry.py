@@ -106,14 +106,15 @@ def test_a_damaged_download_gives_way_and_says_how_to_mend_it(tmp_path):
     assert str(tmp_path) not in registry.damaged()["fluent"]
 
 
-def test_a_bundle_that_found_no_memory_is_tried_again_later(tmp_path, monkeypatch):
+def test_a_bundle_that_found_no_memory_is_tried_again_later(tmp_path, monkeypatch, caplog):
     registry, request = Registry(tmp_path), Request.build("dog", generator="bf-mle")
     with monkeypatch.context() as patch:
-        patch.setattr("wordweave.models.generators.lstm.Lstms", Mock(side_effect=MemoryError))
+        patch.setattr("wordweave.models.generators.lstm.Lstms", Mock(side_effect=MemoryError("12 GB")))
         with pytest.raises(UnavailableError, match=r"'english' could not be loaded \(MemoryError\)"):
             registry.generate(request)
     with pytest.raises(UnavailableError):
         registry.generate(request)
+    assert "MemoryError('12 GB')" in caplog.text
     later = time.monotonic() + RETRY_SECONDS
     monkeypatch.setattr("wordweave.models.registry.time", Mock(monotonic=lambda: later))
     assert (registry.generate(request).generator, registry.damaged()) == ("bf-mle", {})
