@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
-from wordweave.app.studies.making.material import Material, examples
+from wordweave.app.studies.making.material import Entry, Material, examples
 from wordweave.app.studies.protocol import Protocol
 
 HABITS: dict[str, Callable[[str], object]] = {
@@ -43,11 +43,19 @@ def _gaps(material: Material) -> Iterator[str]:
     for system in material.systems:
         if missing := [entry.label for entry in material.entries if system not in entry.sentences]:
             yield f"{system} has no sentence for {len(missing):,} of {total:,} items: {examples(missing, 10)}."
-        answered = [entry for entry in material.entries if system in entry.sentences]
-        if blank := [entry.label for entry in answered if PLACEHOLDER.fullmatch(entry.sentences[system])]:
+        if blank := [entry.label for entry in material.entries if _has_placeholder(entry, system)]:
             yield f"{system} has a placeholder such as N/A for {examples(blank)}. Raters will see it: empty the cell."
+        answered = _answered(material, system)
         if short := [entry.label for entry in answered if len(entry.spans[system]) < len(entry.keywords)]:
             yield f"{system} is missing a keyword in {len(short):,} of {len(answered):,} sentences: {examples(short)}."
+
+
+def _has_placeholder(entry: Entry, system: str) -> bool:
+    return bool(PLACEHOLDER.fullmatch(entry.sentences.get(system, "")))
+
+
+def _answered(material: Material, system: str) -> list[Entry]:
+    return [entry for entry in material.entries if system in entry.sentences and not _has_placeholder(entry, system)]
 
 
 def _named(material: Material) -> Iterator[str]:
@@ -74,8 +82,10 @@ def _habits(material: Material) -> Iterator[str]:
     written = {
         system: texts
         for system in material.systems
-        if (texts := [entry.sentences[system] for entry in material.entries if system in entry.sentences])
+        if (texts := [entry.sentences[system] for entry in _answered(material, system)])
     }
+    if not written:
+        return
     for habit, has_it in HABITS.items():
         shares = {system: fmean(bool(has_it(text)) for text in texts) for system, texts in written.items()}
         least = min(shares, key=shares.__getitem__)

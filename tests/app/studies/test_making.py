@@ -71,7 +71,8 @@ def test_a_footnote_is_no_item_and_a_placeholder_is_pointed_out():
         "These rows hold no sentence, and were left out: “Exported in March”."
     ]
     warning = "y has a placeholder such as N/A for “cat”. Raters will see it: empty the cell."
-    assert warning in review(read(WIDE.replace("My cat.", "n/a")))
+    assert review(read(WIDE.replace("My cat.", "N/A"))) == [warning]
+    assert len(review(read("keywords,x,y\ncat,TBD,TODO\n"))) == 2
 
 
 def test_generating_waits_out_a_flood_but_not_a_damaged_bundle(app, parrot, monkeypatch):
