@@ -124,7 +124,7 @@ def _together(batch: list[tuple[_Task, Search]]) -> Iterator[int]:
     model, problems = batch[0][1].model, [problem for _, search in batch for problem in search.problems]
     bounds = pairwise(accumulate((len(search.problems) for _, search in batch), initial=0))
     waiting = [(task, slice(*own)) for (task, _), own in zip(batch, bounds, strict=True)]
-    luck = [problem.rng and problem.rng.bit_generator.state for problem in problems]
+    luck = [problem.rng.bit_generator.state if problem.rng else None for problem in problems]
     try:
         beams = Beams(model, model.start([s.prompt for _, s in batch for _ in s.problems]), problems)
         while waiting:

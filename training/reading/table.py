@@ -133,7 +133,7 @@ def missing_columns(required: Required, headers: list[str]) -> str:
     return f"no column is called {absent}. The columns found are: {present}."
 
 
-def _absent(required: Required, cells: list[str]) -> list[Sequence[str]]:
+def _absent(required: Required, cells: Sequence[str]) -> list[Sequence[str]]:
     keys = {key for cell in cells if len(cell) < 200 for key in header_keys(cell)}
     choices = ([names] if isinstance(names, str) else names for names in required)
     return [names for names in choices if keys.isdisjoint(map(header_key, names))]

@@ -88,7 +88,8 @@ def table_4(lab: Lab, scale: Scale) -> dict[str, Any]:
     forward = lab.trained("plain", "forward")
     pairs = {VERB_SPLIT: lab.trained("plain", "backward", "verb"), CGMH: lab.trained("plain", "backward")}
     speller, judge = EnglishSpeller(lab.lexicon), _judge(lab)
-    methods = {VERB_SPLIT: substitute, CGMH: partial(cgmh, steps=scale.cgmh_steps, seed=lab.seed)}
+    chain = partial(cgmh, steps=scale.cgmh_steps, seed=lab.seed)
+    methods: dict[str, Callable[..., Tokens]] = {VERB_SPLIT: substitute, CGMH: chain}
     rows, scores, seconds = [], {}, {}
     for count in range(1, MOST_KEYWORDS + 1):
         for system, backward in pairs.items():

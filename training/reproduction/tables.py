@@ -1,5 +1,6 @@
 """The tables that can be reproduced, with the figures that the papers print."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
@@ -14,7 +15,7 @@ class Table:
     is_latif: bool = False
 
 
-def _figures(names: tuple[str, ...], rows: dict[str, tuple[float, ...]]) -> dict[str, dict[str, float]]:
+def _figures(names: tuple[str, ...], rows: Mapping[str, tuple[float, ...]]) -> dict[str, dict[str, float]]:
     return {system: dict(zip(names, values, strict=True)) for system, values in rows.items()}
 
 
