@@ -15,7 +15,6 @@ from wordweave.models.errors import InputError
 from wordweave.models.generators.drafting import Draft, write_sentences
 from wordweave.models.offensive import OFFENSIVE
 from wordweave.models.request import Request
-from wordweave.models.search.batching import finish
 
 AWKWARD = [
     *["iPhone", "Rodríguez", "C++", "e-mail", "東京", "zxqvbn", "<unk>", "</s>", "<extra_id_0>", "🙂", "1,000", "U.S."],
@@ -144,7 +143,7 @@ def test_the_final_check_lets_no_faulty_draft_through(text):
             return [Draft(text, -1.0, (3,))]
 
     with pytest.raises(InputError, match="No sentence was found"):
-        finish(write_sentences(Faulty(), Request.build("cat", avoid="red")))
+        list(write_sentences(Faulty(), Request.build("cat", avoid="red")))
 
 
 @pytest.mark.parametrize("keywords", ["snow, cover, street", "cat, sleep, sofa", "doctor, examine, patient"])
