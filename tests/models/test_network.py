@@ -47,6 +47,20 @@ def test_attention_enters_where_the_paper_says(form, reaches_the_cell):
     assert model.attention_weights(after).shape == (1, 3)
 
 
+@pytest.mark.parametrize("form", ["atto", "attin"])
+def test_the_network_is_the_papers_equations_written_out(form):
+    model = network(form, layers=1)
+    inputs, (w_a, u_a, w_z) = model.embed(torch.tensor([0, 4, 9, 5, 10, 7])), model.memory.weight.split([4, 4, 8])
+    history, cell, expected = [torch.zeros(12)], torch.zeros(12), []
+    for word in inputs:
+        scores = torch.cat([model.score((w_a @ history[-1] + u_a @ h).tanh()) for h in history])
+        z = sum(alpha * h for alpha, h in zip(scores.softmax(0), history, strict=True))
+        hidden, cell = model.cells[0](word + w_z @ z if form == "attin" else word, history[-1], cell)
+        history.append(hidden)
+        expected.append(model.output(hidden) + (w_z @ z if form == "atto" else 0))
+    torch.testing.assert_close(model.read(inputs[None])[0], torch.stack(expected))
+
+
 def test_eight_bit_weights_are_within_half_a_step_of_the_originals(tmp_path):
     matrix = np.random.default_rng(0).normal(size=(5, 64)).astype(np.float32) * [[0], [1e-3], [1], [10], [1e3]]
     save_weights(tmp_path / "w", {"matrix": matrix, "bias": matrix[2]})
