@@ -94,9 +94,9 @@ def run(program, *arguments, cwd, **settings):
 def test_flask_and_wordweave_fail_alike(program, data_dir):
     result = run(program, "generate", cwd=ROOT, WORDWEAVE_DATA=data_dir)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    result = run(program, "generators", cwd=ROOT, WORDWEAVE_DATE=data_dir)
+    result = run(program, "generators", cwd=ROOT, WORDWEAVE_DAAT=data_dir)
     assert result.returncode == 1
-    assert result.stderr == "Error: WORDWEAVE_DATE is not a setting. The nearest is WORDWEAVE_DATA.\n"
+    assert result.stderr == "Error: WORDWEAVE_DAAT is not a setting. The nearest is WORDWEAVE_DATA.\n"
 
 
 def test_looking_around_leaves_no_data_folder(tmp_path):

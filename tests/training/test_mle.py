@@ -109,7 +109,7 @@ def test_a_run_resumes_and_never_overwrites(spacy_pipeline, toy_corpus, tmp_path
     with pytest.raises(InputError, match="unfinished run with another seed"):
         mle.train_mle("bf-mle", corpus, out, preset, seed=1)
 
-    monkeypatch.setattr(mle, "prepare", interrupt)  # done already
+    monkeypatch.setattr("wordweave.training.preparing.tag_sentences", lambda *_: pytest.fail("It tagged again."))
     assert mle.train_mle("bf-mle", corpus, out, preset, seed=0).figures["forward"]["steps"] > 0
     with pytest.raises(InputError, match="already holds a bundle"):
         mle.train_mle("bf-mle", corpus, out, preset, seed=0)
