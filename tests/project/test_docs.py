@@ -1,5 +1,6 @@
 """The manual names every setting, command, option and API field, and its links lead somewhere."""
 
+import json
 import re
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 
 from wordweave.app.api import FIELDS
 from wordweave.app.settings import SETTINGS
+from wordweave.training.reproduction.page import markdown
+from wordweave.training.reproduction.tables import TABLES
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,3 +54,9 @@ def test_every_api_field_is_listed():
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_reproduction_page_shows_the_committed_figures(table):
+    result = json.loads((ROOT / "docs" / "reproduction" / f"{table}.json").read_bytes())
+    assert markdown(result) in MANUAL

@@ -19,7 +19,7 @@ from wordweave.training.reproduction.scales import Scale
 
 BASELINE, BF_MLE, BFGAN, MALI, RESCALE = "B/F-LM", "BF-MLE", "BFGAN", "BFGAN-Mali", "BFGAN-rescale"
 CENTRED, UNJUDGED = "Control: mean baseline", "Control: no discriminator"
-# The paper gives no value for the baseline b, and its Algorithm 1 updates "with reward r", so b is 0 here.
+# The paper gives no value for the baseline b. On dev, its gain in BLEU appears at 0, and not with the batch's mean.
 BFGANS: dict[str, dict[str, Any]] = {
     BFGAN: {"reward": "plain", "baseline": 0.0},
     MALI: {"reward": "mali", "baseline": 0.0},
