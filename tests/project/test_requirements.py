@@ -8,7 +8,8 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 LINES = (Path(__file__).resolve().parents[2] / "requirements.txt").read_text(encoding="utf-8").splitlines()
-REQUIREMENTS = [Requirement(line) for line in LINES if line and "#" not in line]
+LISTED = [Requirement(text) for line in LINES if (text := line.partition("#")[0].strip())]
+REQUIREMENTS = [requirement for requirement in LISTED if requirement.name != "regex"]  # which is numbered by date
 
 
 @pytest.mark.parametrize("requirement", REQUIREMENTS, ids=lambda requirement: requirement.name)
